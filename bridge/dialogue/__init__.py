@@ -1,0 +1,1 @@
+"""What to say or do. As pure as `turns`."""

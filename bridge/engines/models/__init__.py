@@ -1,0 +1,1 @@
+"""Fetching models by name, converting them, and checking them on disk."""

@@ -1,0 +1,33 @@
+"""Text to speech with a Piper voice."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from piper import PiperConfig, PiperVoice
+
+from bridge.audio import pcm
+from bridge.audio.pcm import MODEL_RATE, Samples
+from bridge.engines.onnx import open_session
+from bridge.errors import EngineError
+
+_PEAK = 0.6  # about -20 dBFS on average, as loud as a person on a phone
+_AUDIBLE = 0.01
+
+
+class Voice:
+    def __init__(self, folder: Path, threads: int) -> None:
+        model = next(folder.glob("*.onnx"))
+        config = json.loads(model.with_suffix(".onnx.json").read_bytes())
+        self._voice = PiperVoice(open_session(model, threads), PiperConfig.from_dict(config))
+
+    def render(self, text: str) -> Samples:
+        """Speech at MODEL_RATE with no silence at either end, which would add to the reply gap."""
+        rate = self._voice.config.sample_rate
+        # Piper reads what is between double square brackets as phonemes.
+        sentences = self._voice.synthesize(text.replace("[", " "))
+        speech = np.concatenate([pcm.silence(0, rate), *(s.audio_float_array for s in sentences)])
+        audible = np.flatnonzero(np.abs(speech) > _AUDIBLE)
+        if not audible.size:
+            raise EngineError("the voice rendered only silence")
+        return pcm.resample(speech[audible[0] : audible[-1] + 1] * _PEAK, rate, MODEL_RATE)

@@ -1,0 +1,25 @@
+"""Every exception that Turnbridge raises on purpose."""
+
+
+class TurnbridgeError(Exception):
+    """Its message is written for an admin: the cause and, where there is one, the fix."""
+
+
+class ConfigError(TurnbridgeError):
+    """A file that an admin wrote has a mistake."""
+
+
+class ModelError(TurnbridgeError):
+    """A model cannot be fetched, or is missing or damaged."""
+
+
+class EngineError(TurnbridgeError):
+    """A model's worker failed, died or missed its deadline."""
+
+
+class ProtocolError(TurnbridgeError):
+    """The other end of a socket broke its protocol or stalled."""
+
+
+class WrongCodecError(ProtocolError):
+    """Audio arrives in another format than the listener is set to. We can still be heard."""

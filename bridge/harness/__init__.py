@@ -1,0 +1,1 @@
+"""A synthetic caller, and the scoring of what it hears."""

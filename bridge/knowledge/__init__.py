@@ -1,0 +1,1 @@
+"""Reading an agent's documents and finding what answers a question."""

@@ -1,0 +1,1 @@
+"""One adapter per PBX protocol, each giving a call the same small `Line`."""
