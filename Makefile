@@ -1,0 +1,71 @@
+# Every target does its own set-up, inside this folder, and skips what is already done.
+
+UV_VERSION := 0.14.0
+UV := .cache/uv-$(UV_VERSION)/bin/uv
+BIN := .venv/bin
+DEMO_VOICES := en_US-john-medium
+TEST_VOICES := $(DEMO_VOICES) en_US-kristin-medium
+SIDE_BY_SIDE := --no-print-directory --jobs=3
+
+# Where uv puts a Python of its own, if the system has none that we support.
+export UV_PYTHON_INSTALL_DIR := $(CURDIR)/.cache/python
+export UV_PYTHON_PREFERENCE := system
+
+.PHONY: demo test install lint lock models build-tools test-tools
+
+demo: build-tools
+	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models VOICES="$(DEMO_VOICES)"
+	$(BIN)/turnbridge demo
+
+test: test-tools
+	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models .cache/asterisk VOICES="$(TEST_VOICES)"
+	$(BIN)/pytest
+
+install: build-tools
+	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models
+
+lint: .venv/.compiled
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict --package bridge
+
+# Keeps the locked versions that still fit. `make lock UPGRADE=1` takes the newest.
+lock: | $(UV)
+	$(UV) pip compile pyproject.toml --group dev --universal --generate-hashes --quiet \
+	    --python-version 3.11 --custom-compile-command "make lock" \
+	    $(if $(UPGRADE),--upgrade) --output-file requirements.lock
+
+# System packages come first and alone, since sudo may ask for a password.
+build-tools:
+	@scripts/apt-install.sh ca-certificates g++ python3-venv
+
+test-tools: build-tools
+	@scripts/apt-install.sh baresip-core debian-archive-keyring mmdebstrap
+
+$(UV): | build-tools
+	@echo "==> Installing uv $(UV_VERSION)"
+	@/usr/bin/python3 -m venv --clear $(@D)/..
+	@$(@D)/pip install --quiet --disable-pip-version-check uv==$(UV_VERSION)
+
+# All but llama-cpp-python, so that the models can be pulled while it compiles.
+.venv/.libraries: requirements.lock pyproject.toml | $(UV)
+	@echo "==> Installing Python libraries into .venv"
+	@test -x $(BIN)/python || $(UV) venv --clear .venv
+	@sed '/^llama-cpp-python==/,/# via/d' requirements.lock | \
+	    $(UV) pip install --python .venv --no-deps --require-hashes --requirements -
+	@$(UV) pip install --python .venv --no-deps --quiet --editable .
+	@touch $@
+
+# MAKEFLAGS would hold the compiler to our few jobs. LLaVA is for images.
+.venv/.compiled: .venv/.libraries
+	@echo "==> Installing llama-cpp-python (the first time, it compiles for about 5 minutes)"
+	@MAKEFLAGS= CMAKE_ARGS="-DLLAVA_BUILD=OFF $$CMAKE_ARGS" \
+	    $(UV) pip install --python .venv --require-hashes --requirements requirements.lock
+	@touch $@
+
+# No stamp: the models lie outside this folder, and pull knows whether they are intact.
+models: .venv/.libraries
+	@$(BIN)/turnbridge models pull $(addprefix --voice ,$(VOICES))
+
+.cache/asterisk: | test-tools
+	@scripts/unpack-asterisk.sh $@
