@@ -25,3 +25,4 @@ class ModelChoice(Table):
     llm: ModelName = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     voice: ModelName = "en_US-ljspeech-medium"
     embedder: ModelName = "Xenova/all-MiniLM-L6-v2"
+    judge: ModelName = "google/flan-t5-base"

@@ -53,7 +53,9 @@ def _fill_stack(stack: Any, weights: Checkpoint, name: str, distance: np.int32) 
         layer.self_attention.relative_attention_max_distance = distance
         _fill_attention(layer.self_attention, weights, f"{block}.0", "SelfAttention", ("qkv", "o"))
         if name == "decoder":
-            _fill_attention(layer.attention, weights, f"{block}.1", "EncDecAttention", ("q", "kv", "o"))
+            _fill_attention(
+                layer.attention, weights, f"{block}.1", "EncDecAttention", ("q", "kv", "o")
+            )
         last = f"{block}.{2 if name == 'decoder' else 1}"
         layer.ffn.layer_norm.gamma = weights[f"{last}.layer_norm.weight"]
         layer.ffn.linear_0.weight = weights[f"{last}.DenseReluDense.wi_0.weight"]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bridge.engines.models.checkpoint import weight_files
 from bridge.engines.models.convert_llama import convert_llama
+from bridge.engines.models.convert_t5 import convert_t5
 from bridge.engines.models.convert_whisper import convert_whisper
 from bridge.engines.models.hub import NotServedError, Repo
 from bridge.engines.models.store import Role
@@ -41,6 +42,8 @@ def recipes_for(role: Role, name: str) -> list[Recipe]:
             return [Recipe(PIPER_VOICES, partial(_fill_voice, name))]
         case "embedder":
             return [Recipe(name, _fill_embedder)]
+        case "judge":
+            return [Recipe(name, convert_t5)]
 
 
 def _ready_made_first(name: str, fill: Callable[[Repo, Path], None]) -> list[Recipe]:

@@ -9,7 +9,7 @@ from bridge.engines.models import manifest
 from bridge.engines.models.choice import ModelChoice
 from bridge.errors import ModelError
 
-Role = Literal["whisper", "llm", "voice", "embedder"]  # each is a field of ModelChoice
+Role = Literal["whisper", "llm", "voice", "embedder", "judge"]  # each is a field of ModelChoice
 
 # The files that each role's engine loads: the weights, then what lies beside them.
 LAYOUTS: dict[Role, tuple[str, ...]] = {
@@ -17,6 +17,7 @@ LAYOUTS: dict[Role, tuple[str, ...]] = {
     "llm": ("*.gguf",),
     "voice": ("*.onnx", "{weights}.json"),
     "embedder": ("*.onnx", "tokenizer.json"),
+    "judge": ("model.bin", "config.json", "tokenizer.json", "*vocabulary.*"),
 }
 
 
