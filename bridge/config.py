@@ -36,11 +36,11 @@ class Listen(Table):
 
 class Config(Table):
     default_agent: AgentName = "desk"
-    max_calls: int = Field(8, ge=1, le=500, strict=True)
+    max_calls: Annotated[int, Field(ge=1, le=100, strict=True)] = 8
     vad: Detector = "silero"
     listen: Listen = Listen()
     models: ModelChoice = Field(default_factory=ModelChoice)
-    agents: dict[AgentName, RelativePath] = {}
+    agents: dict[AgentName, RelativePath] = Field(default_factory=dict)
 
     @property
     def agent_folders(self) -> dict[str, Path]:

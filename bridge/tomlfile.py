@@ -5,8 +5,14 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, ValidationInfo
-from pydantic import model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from bridge.errors import ConfigError
@@ -71,5 +77,7 @@ def _explain(path: Path, mistake: ErrorDetails) -> str:
     elif mistake["type"] == "model_type":
         problem = f"expected a table, got {mistake['input']!r}"
     else:
-        problem = f"{mistake['msg'].replace('Input should be', 'expected')}, got {mistake['input']!r}"
+        problem = (
+            f"{mistake['msg'].replace('Input should be', 'expected')}, got {mistake['input']!r}"
+        )
     return ": ".join(filter(None, (str(path), key, problem)))

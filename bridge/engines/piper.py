@@ -16,8 +16,7 @@ _AUDIBLE = 0.01
 
 
 class Voice:
-    def __init__(self, folder: Path, threads: int) -> None:
-        model = next(folder.glob("*.onnx"))
+    def __init__(self, model: Path, threads: int) -> None:
         config = json.loads(model.with_suffix(".onnx.json").read_bytes())
         self._voice = PiperVoice(open_session(model, threads), PiperConfig.from_dict(config))
 

@@ -1,0 +1,152 @@
+"""One call's asyncio task: it feeds events to the core and carries out its commands."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from typing import assert_never
+
+from bridge import commands, events
+from bridge.agent import Agent
+from bridge.audio import pcm
+from bridge.audio.echo import EchoGate
+from bridge.audio.listener import Listener
+from bridge.audio.pcm import FRAME_SECONDS, Samples
+from bridge.audio.player import Player, every_frame
+from bridge.audio.vad import Vad
+from bridge.commands import EndCall
+from bridge.core import Core
+from bridge.engines.pool import Engines
+from bridge.errors import EngineError, ProtocolError, WrongCodecError
+from bridge.events import Event
+from bridge.pbx.line import Audio, Line
+
+log = logging.getLogger(__name__)
+
+_MISSING_AUDIO_SECONDS = 0.2  # a PBX sends nothing during hold, keys and suppressed silence
+_LAST_WORD_SECONDS = 0.2  # for the phone to play out its jitter buffer
+
+
+class Call:
+    def __init__(self, line: Line, agent: Agent, engines: Engines, vad: Vad) -> None:
+        self._line, self._agent, self._engines, self._vad = line, agent, engines, vad
+        self._core = Core(agent, line.can_transfer)
+        self._events: asyncio.Queue[Event] = asyncio.Queue()
+        self._player = Player(line.rate, self._events.put_nowait)
+        self._echo = EchoGate()
+        self._listener: Listener | None = None
+        self._tasks = asyncio.TaskGroup()
+        self._jobs: dict[int, asyncio.Task[None]] = {}
+        self._began = self._last_audio_at = time.monotonic()
+
+    @property
+    def audio_arrived(self) -> bool:
+        return self._listener is not None
+
+    async def run(self) -> EndCall:
+        async with self._tasks:
+            streams = [
+                self._tasks.create_task(self._watch(each)) for each in (self._listen, self._play)
+            ]
+            self._events.put_nowait(events.CallStarted())
+            ending = await self._converse()
+            for task in list(self._jobs.values()):
+                task.cancel()
+            await asyncio.sleep(_LAST_WORD_SECONDS if not streams[0].done() else 0)
+            for task in streams:
+                task.cancel()
+        return ending
+
+    async def _converse(self) -> EndCall:
+        while True:
+            event: Event = events.TimePassed()
+            deadline = self._core.deadline
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(None if deadline is None else deadline - self._now()):
+                    event = await self._events.get()
+            issued = self._core.handle(self._now(), event)
+            log.debug("%.3f %s -> %s", self._now(), event, issued)
+            for command in issued:
+                if isinstance(command, EndCall):
+                    return command
+                self._carry_out(command)
+
+    def _now(self) -> float:
+        return time.monotonic() - self._began
+
+    def _carry_out(self, command: commands.Order) -> None:
+        match command:
+            case commands.PausePlayback():
+                self._player.pause()
+            case commands.ResumePlayback():
+                self._player.resume()
+            case commands.Cancel(job):
+                self._player.discard(job)
+                if job in self._jobs:
+                    self._jobs[job].cancel()
+            case _:
+                if isinstance(command, commands.Say):
+                    self._player.reserve(command.job)
+                task = self._jobs[command.job] = self._tasks.create_task(self._work(command))
+                task.add_done_callback(lambda _: self._jobs.pop(command.job))
+
+    async def _work(self, command: commands.Work) -> None:
+        engines, agent, job, tell = self._engines, self._agent, command.job, self._events.put_nowait
+        try:
+            match command:
+                case commands.Recognise(spans=spans):
+                    assert self._listener
+                    tape = self._listener.tape
+                    tell(
+                        events.Recognised(
+                            job, await engines.recognise(agent, tape.cut(spans), tape.rate)
+                        )
+                    )
+                case commands.Search(question=question):
+                    tell(events.Found(job, await engines.search(agent, question)))
+                case commands.Write(messages=messages):
+                    await engines.write(agent, messages, lambda text: tell(events.Wrote(job, text)))
+                    tell(events.Wrote(job, "", finished=True))
+                case commands.Say(text=text):
+                    self._player.load(job, await engines.render(agent, text))
+                case _:
+                    assert_never(command)
+        except EngineError as error:
+            log.warning("%s", error)
+            tell(events.JobFailed(job, str(error)))
+
+    async def _watch(self, stream: Callable[[], Awaitable[None]]) -> None:
+        try:
+            await stream()
+        except WrongCodecError as error:
+            self._events.put_nowait(events.HearingLost(str(error)))
+        except ProtocolError as error:
+            self._events.put_nowait(events.LineClosed(str(error), broken=True))
+        except ConnectionError:
+            # Asterisk resets the connection on an ordinary hang-up too.
+            self._events.put_nowait(events.LineClosed("the peer reset the connection"))
+
+    async def _listen(self) -> None:
+        while (received := await self._line.receive()) is not None:
+            if isinstance(received, Audio):
+                self._listener = self._listener or Listener(received.rate, self._vad, self._echo)
+                self._last_audio_at = time.monotonic()
+                self._hear(self._listener, received.samples)
+            else:
+                self._events.put_nowait(events.KeyPressed(received))
+        self._events.put_nowait(events.LineClosed("the caller hung up"))
+
+    async def _play(self) -> None:
+        await every_frame(self._play_frame)
+
+    def _play_frame(self) -> None:
+        frame = self._player.next_frame()
+        self._line.send(frame)
+        self._echo.played(frame)
+        if self._listener and time.monotonic() - self._last_audio_at > _MISSING_AUDIO_SECONDS:
+            self._hear(self._listener, pcm.silence(FRAME_SECONDS, self._listener.tape.rate))
+
+    def _hear(self, listener: Listener, samples: Samples) -> None:
+        for change in listener.hear(samples):
+            self._events.put_nowait(change)

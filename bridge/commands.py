@@ -1,0 +1,99 @@
+"""What the core asks of the world. Slow work has a job number, which its result repeats."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Outcome(StrEnum):
+    """The dialplan's AGENT_RESULT. On anything but DONE it sends the caller on to a person."""
+
+    DONE = "done"
+    TRANSFER = "transfer"
+    FAILED = "failed"
+    REFUSED = "refused"
+
+
+class Span(NamedTuple):
+    """A stretch of the caller's audio, in seconds from its start."""
+
+    start: float
+    end: float
+
+
+class Message(NamedTuple):
+    role: str
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
+class Recognise:
+    job: int
+    spans: tuple[Span, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    job: int
+    question: str
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    """Have the LLM continue the agent's fixed prefix and these messages."""
+
+    job: int
+    messages: tuple[Message, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Say:
+    """Render one clause, and play it after those already asked for."""
+
+    job: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Cancel:
+    job: int
+
+
+@dataclass(frozen=True, slots=True)
+class PausePlayback:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class ResumePlayback:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class EndCall:
+    outcome: Outcome
+    cause: str
+
+
+Work = Recognise | Search | Write | Say
+Order = Work | Cancel | PausePlayback | ResumePlayback
+Command = Order | EndCall
+
+
+class Outbox:
+    """The commands that the core has issued since it was last drained."""
+
+    def __init__(self) -> None:
+        self._commands: list[Command] = []
+        self._jobs = 0
+
+    def new_job(self) -> int:
+        self._jobs += 1
+        return self._jobs
+
+    def put(self, command: Command) -> None:
+        self._commands.append(command)
+
+    def drain(self) -> list[Command]:
+        commands, self._commands = self._commands, []
+        return commands

@@ -1,0 +1,109 @@
+"""All of one call's state. Events and the time go in, and commands come out.
+
+There is no I/O and no clock in here, so feeding `log` to a new core gives the same commands.
+"""
+
+from typing import NamedTuple
+
+from bridge import events
+from bridge.agent import Agent
+from bridge.commands import Command, EndCall, Outbox, Outcome
+from bridge.dialogue.conversation import Conversation
+from bridge.dialogue.reply import Reply
+from bridge.events import Event
+from bridge.turns.floor import Due, Floor
+from bridge.turns.speaker import Speaker
+
+
+class Entry(NamedTuple):
+    at: float  # seconds since the call began
+    event: Event
+    commands: list[Command]
+
+
+class Core:
+    def __init__(self, agent: Agent, can_transfer: bool) -> None:
+        self.log: list[Entry] = []
+        self._agent = agent
+        self._outbox = Outbox()
+        self._speaker = Speaker(self._outbox)
+        self.conversation = Conversation(agent, self._outbox, self._speaker, can_transfer)
+        self._floor = Floor(
+            self._outbox, self._speaker, self.conversation, agent.language, agent.timing
+        )
+        self._ended = False
+        self.deadline: float | None = None  # when to send TimePassed, if nothing comes first
+
+    def handle(self, now: float, event: Event) -> list[Command]:
+        if self._ended:
+            return []
+        self._apply(now, event)
+        self.deadline = None
+        while not self._ended and (due := self._due(now)):
+            if due.at > now:
+                self.deadline = due.at
+                break
+            due.act(now)
+        commands = self._outbox.drain()
+        self.log.append(Entry(now, event, commands))
+        return commands
+
+    def _apply(self, now: float, event: Event) -> None:
+        floor, conversation = self._floor, self.conversation
+        match event:
+            case events.LineClosed(cause, broken):
+                self._end(EndCall(Outcome.FAILED if broken else Outcome.DONE, cause))
+            case events.Played(job, share) if self._speaker.awaits(job):
+                self._speaker.played(now, job, share)
+            case events.JobFailed(job, cause):
+                self._job_failed(now, job, cause)
+            case _ if not conversation.interruptible:
+                pass  # a goodbye or a transfer's announcement is played to its end
+            case events.CallStarted():
+                self._announce(now, Reply([self._agent.greeting]))
+            case events.SpeechStarted():
+                floor.speech_started(now)
+            case events.SpeechPaused():
+                floor.speech_paused(now, event)
+            case events.Recognised(job, text) if floor.turn.awaits(job):
+                floor.recognised(job, text)
+            case events.Found(job, finding) if answer := conversation.answer_for(job):
+                answer.found(finding)
+            case events.Wrote(job, text, finished) if answer := conversation.answer_for(job):
+                answer.wrote(text, finished)
+            case events.KeyPressed(key):
+                self._announce(now, conversation.stock.key(key))
+            case events.HearingLost(cause):
+                self._announce(now, conversation.stock.trouble(cause))
+
+    def _job_failed(self, now: float, job: int, cause: str) -> None:
+        answer = self.conversation.answer_for(job)
+        if answer and not answer.searching:
+            answer.stop_writing()
+        elif not (answer or self._floor.turn.awaits(job) or self._speaker.awaits(job)):
+            return
+        elif self.conversation.interruptible:
+            self._announce(now, self.conversation.stock.trouble(cause))
+        else:
+            self._end(EndCall(Outcome.FAILED, cause))
+
+    def _due(self, now: float) -> Due | None:
+        conversation = self.conversation
+        conversation.say_what_is_ready()
+        if (ending := conversation.ending) and not conversation.replying:
+            return Due(now, lambda _: self._end(ending))
+        if not conversation.interruptible:
+            return None
+        limit = Due(self._agent.timing.max_call, self._time_up)
+        return min(self._floor.due(now) or limit, limit, key=lambda due: due.at)
+
+    def _time_up(self, now: float) -> None:
+        self._announce(now, self.conversation.stock.too_long())
+
+    def _announce(self, now: float, reply: Reply) -> None:
+        self.conversation.announce(reply)
+        self._floor.take(now)
+
+    def _end(self, ending: EndCall) -> None:
+        self._ended = True
+        self._outbox.put(ending)

@@ -1,0 +1,92 @@
+"""What the world tells the core."""
+
+from dataclasses import dataclass
+
+from bridge.commands import Span
+from bridge.knowledge.finding import Finding
+
+
+@dataclass(frozen=True, slots=True)
+class CallStarted:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class SpeechStarted:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class SpeechPaused:
+    span: Span
+    quiet: float  # seconds of silence that it took to notice
+
+
+@dataclass(frozen=True, slots=True)
+class KeyPressed:
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class Recognised:
+    job: int
+    text: str  # empty for a sound without words
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    job: int
+    finding: Finding
+
+
+@dataclass(frozen=True, slots=True)
+class Wrote:
+    job: int
+    text: str  # the next few characters
+    finished: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    job: int
+    share: float  # 0 as it starts, 1 at its end, and between those when it is paused
+
+
+@dataclass(frozen=True, slots=True)
+class JobFailed:
+    job: int
+    cause: str
+
+
+@dataclass(frozen=True, slots=True)
+class HearingLost:
+    """The caller can hear us, but we cannot hear them."""
+
+    cause: str
+
+
+@dataclass(frozen=True, slots=True)
+class LineClosed:
+    cause: str
+    broken: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TimePassed:
+    pass
+
+
+Event = (
+    CallStarted
+    | SpeechStarted
+    | SpeechPaused
+    | KeyPressed
+    | Recognised
+    | Found
+    | Wrote
+    | Played
+    | JobFailed
+    | HearingLost
+    | LineClosed
+    | TimePassed
+)

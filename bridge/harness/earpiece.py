@@ -1,0 +1,55 @@
+"""The audio that reached the caller, laid out by when a phone would have played it."""
+
+import numpy as np
+
+from bridge.audio import pcm
+from bridge.audio.pcm import Samples
+
+AUDIBLE_LEVEL = 0.004
+JITTER_BUFFER_SECONDS = 0.04
+_LONGEST_DROPOUT_SECONDS = 1.0  # an agent that sends nothing for longer has just stopped talking
+_MOST_CATCH_UP_SECONDS = 0.2
+
+
+class Earpiece:
+    def __init__(self, rate: int) -> None:
+        self.rate = rate
+        self.dropouts = 0  # times that a frame came too late in the middle of speech
+        self.sounds: list[tuple[float, float]] = []  # the start and end of each audible frame
+        self._samples = pcm.silence(60, rate)
+        self._playhead = 0.0
+        self._in_speech = False
+
+    def receive(self, samples: Samples, arrived: float) -> None:
+        audible = pcm.level(samples) > AUDIBLE_LEVEL
+        late = arrived - self._playhead
+        if not samples.any() and -_MOST_CATCH_UP_SECONDS < late < -len(samples) / self.rate:
+            return  # as a phone does, use silence to shed the delay that a late burst built up
+        if self._in_speech and audible and JITTER_BUFFER_SECONDS < late < _LONGEST_DROPOUT_SECONDS:
+            self.dropouts += 1
+        if late > (JITTER_BUFFER_SECONDS if self._in_speech else 0):
+            self._playhead = arrived
+        start = round(self._playhead * self.rate)
+        if start + len(samples) > len(self._samples):
+            self._samples = np.pad(self._samples, (0, start + len(samples)))
+        self._samples[start : start + len(samples)] = samples
+        began, self._playhead = self._playhead, self._playhead + len(samples) / self.rate
+        self._in_speech = audible
+        if audible:
+            self.sounds.append((began, self._playhead))
+
+    def between(self, start: float, end: float) -> Samples:
+        first, length = round(start * self.rate), round((end - start) * self.rate)
+        known = self._samples[max(first, 0) : max(first + length, 0)]
+        return np.pad(known, (min(max(-first, 0), length), length))[:length]
+
+    def bursts(self, start: float, end: float, apart: float) -> list[tuple[float, float]]:
+        """The stretches of sound in that time that have `apart` seconds of quiet between them."""
+        bursts: list[tuple[float, float]] = []
+        for began, ended in self.sounds:
+            if not start <= began < end:
+                continue
+            if bursts and began - bursts[-1][1] < apart:
+                began = bursts.pop()[0]
+            bursts.append((began, ended))
+        return bursts

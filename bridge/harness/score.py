@@ -1,0 +1,115 @@
+"""Scoring a call from the audio that reached the caller, once the call is over."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bridge.audio import pcm
+from bridge.audio.pcm import MODEL_RATE, Samples
+from bridge.engines.models.choice import ModelChoice
+from bridge.engines.models.store import locate
+from bridge.harness.caller import CallerTurn, Recording
+from bridge.harness.earpiece import Earpiece
+from bridge.harness.scenario import Step
+from bridge.language import Language, load_language, plain
+
+_BETWEEN_CLAUSES_SECONDS = 0.12
+_MARGIN_SECONDS = 0.3
+
+
+class Sentence(NamedTuple):
+    start: float
+    text: str
+
+
+@dataclass(frozen=True)
+class ScoredTurn:
+    said: str
+    heard: str
+    first_sound: float | None  # seconds after the caller's last sound; None if there was no reply
+    gap: float | None  # the same, to the answer itself
+    right: bool
+    cut_in: bool  # the agent started talking before the caller had finished
+
+
+class Ear:
+    """Stock Whisper, so that none of the agent's own shortcuts are in the judging of it."""
+
+    def __init__(self, models: ModelChoice) -> None:
+        from faster_whisper import WhisperModel  # slow to import, and most commands do without
+
+        self._whisper = WhisperModel(str(locate(models, "whisper")), "cpu", compute_type="int8")
+        self.language = load_language("en")
+
+    def sentences(self, samples: Samples, rate: int) -> list[Sentence]:
+        segments, _ = self._whisper.transcribe(
+            pcm.resample(samples, rate, MODEL_RATE),
+            language=self.language.code,
+            temperature=0,
+            word_timestamps=True,
+            condition_on_previous_text=False,
+        )
+        sentences: list[Sentence] = []
+        for word in (word for segment in segments for word in segment.words):
+            if sentences and not self._ends(sentences[-1].text, word.word):
+                sentences[-1] = Sentence(sentences[-1].start, sentences[-1].text + word.word)
+            else:
+                sentences.append(Sentence(word.start, word.word.strip()))
+        return sentences
+
+    def score(self, recording: Recording) -> list[ScoredTurn]:
+        return [self._score(turn, recording.phone.earpiece) for turn in recording.turns]
+
+    def _ends(self, text: str, next_word: str) -> bool:
+        if text.endswith(",") and self.language.patterns.opener.fullmatch(plain(text)):
+            return True
+        return len(self.language.sentences(text + next_word)) > 1
+
+    def _score(self, turn: CallerTurn, earpiece: Earpiece) -> ScoredTurn:
+        said = " ".join(filter(None, map(_describe, turn.steps)))
+        overlapped = bool(turn.steps) and turn.steps[0].overlap is not None
+        cut_in = not overlapped and bool(earpiece.bursts(turn.began, turn.ended, 0))
+        bursts = earpiece.bursts(turn.ended, turn.listened_until, _BETWEEN_CLAUSES_SECONDS)
+        expect, forbid = (turn.steps[-1].expect, turn.steps[-1].forbid) if turn.steps else ((), ())
+        if not bursts:
+            return ScoredTurn(said, "", None, None, not expect, cut_in)
+        first, last = bursts[0][0], bursts[-1][1]
+        audio = np.pad(earpiece.between(first, last), round(_MARGIN_SECONDS * earpiece.rate))
+        sentences = self.sentences(audio, earpiece.rate)
+        heard = " ".join(sentence.text for sentence in sentences)
+        right = all(mentions(heard, fact, self.language) for fact in expect)
+        right = right and not any(mentions(heard, fact, self.language) for fact in forbid)
+        gap = None
+        if answer := answer_among(sentences, expect, self.language):
+            # Whisper's times are rough, so they only choose among the starts of the sounds.
+            roughly = first if answer is sentences[0] else first - _MARGIN_SECONDS + answer.start
+            gap = min((start for start, _ in bursts), key=lambda at: abs(at - roughly)) - turn.ended
+        return ScoredTurn(said, heard, first - turn.ended, gap, right, cut_in)
+
+
+def mentions(text: str, fact: str, language: Language) -> bool:
+    """Whole words in any inflection, with numbers in figures or spelled out. "a|b" is either."""
+
+    def stems(words: str) -> str:
+        return f" {' '.join(map(language.stem, language.spelled_out(words)))} "
+
+    return any(stems(option) in stems(text) for option in fact.split("|"))
+
+
+def answer_among(
+    sentences: Sequence[Sentence], expect: Sequence[str], language: Language
+) -> Sentence | None:
+    """The first that carries what was asked for, or failing that the first that is no filler."""
+    carrying = (s for s in sentences if any(mentions(s.text, fact, language) for fact in expect))
+    substantial = (s for s in sentences if not language.patterns.opener.fullmatch(plain(s.text)))
+    return next(carrying, None) or next(substantial, None)
+
+
+def _describe(step: Step) -> str:
+    if step.play:
+        return f"[{step.play.name}]"
+    if step.press:
+        return f"[presses {step.press}]"
+    return step.say or f"[silent for {step.pause:g} s]"

@@ -1,0 +1,96 @@
+"""Markdown and text files, cut into passages."""
+
+import logging
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from bridge import tomlfile
+from bridge.errors import ConfigError
+from bridge.knowledge.finding import Passage
+from bridge.language import Language, split_words
+
+log = logging.getLogger(__name__)
+
+MAX_SENTENCES = 20_000
+_PASSAGE_SENTENCES = 3
+_LONGEST_SENTENCE_CHARACTERS = 1000
+_SUFFIXES = (".md", ".markdown", ".txt")
+_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def read_documents(folder: Path, language: Language) -> tuple[Passage, ...]:
+    passages: list[Passage] = []
+    for path in sorted(folder.rglob("*")):
+        if path.is_dir() or any(part.startswith(".") for part in path.relative_to(folder).parts):
+            continue
+        if path.suffix.lower() not in _SUFFIXES:
+            log.warning("%s is not read: expected one of %s", path, ", ".join(_SUFFIXES))
+            continue
+        try:
+            passages += cut_into_passages(tomlfile.read_text(path), language)
+        except ValueError as error:
+            raise ConfigError(f"{path}: {error}") from None
+        if sum(len(passage.sentences) for passage in passages) > MAX_SENTENCES:
+            raise ConfigError(f"{folder}: more than the limit of {MAX_SENTENCES:,} sentences")
+    return tuple(dict.fromkeys(passages))
+
+
+def cut_into_passages(markdown: str, language: Language) -> Iterator[Passage]:
+    for heading, paragraph in _paragraphs(markdown):
+        sentences = [each for each in language.sentences(paragraph) if split_words(each)]
+        for text in (heading, *sentences):
+            if len(text) > _LONGEST_SENTENCE_CHARACTERS:
+                raise ValueError(
+                    f"the sentence that starts {text[:40]!r} is over "
+                    f"{_LONGEST_SENTENCE_CHARACTERS} characters long; split it"
+                )
+        count = math.ceil(len(sentences) / _PASSAGE_SENTENCES)
+        cuts = (len(sentences) * index // max(count, 1) for index in range(count + 1))
+        yield from (Passage(heading, tuple(sentences[start:end])) for start, end in pairwise(cuts))
+
+
+def _paragraphs(markdown: str) -> Iterator[tuple[str, str]]:
+    """Each paragraph, list item and table row as plain text, with its heading."""
+    heading = lead_in = ""
+    columns: list[str] = []
+    cells: list[str] = []
+    # Indenting is layout in an admin's notes, and must not turn facts into a code block.
+    unindented = "\n".join(line.lstrip() for line in markdown.splitlines())
+    for opener, token in pairwise(_MARKDOWN.parse(unindented)):
+        text = _plain_text(token)
+        if token.type == "table_open":
+            columns = []
+        elif token.type == "tr_close" and cells:
+            named = (f"{name}: {cell}" for name, cell in zip(columns, cells, strict=False) if cell)
+            yield heading, ", ".join(named) + "."
+            cells = []
+        elif token.type != "inline":
+            continue
+        elif opener.type == "heading_open":
+            heading, lead_in = text, ""
+        elif opener.type == "th_open":
+            columns.append(text)
+        elif opener.type == "td_open":
+            cells.append(text)
+        elif opener.level and lead_in:  # "Not allowed:" is half of each item under it
+            yield heading, f"{lead_in} {text}"
+        else:
+            lead_in = text if text.endswith(":") else ""
+            yield heading, text
+
+
+def _plain_text(token: Token) -> str:
+    pieces, struck_out = [], False
+    for child in token.children or ():
+        if child.type in ("s_open", "s_close"):
+            struck_out = child.type == "s_open"
+        elif child.type in ("softbreak", "hardbreak"):
+            pieces.append(" ")
+        elif child.type in ("text", "code_inline") and not struck_out:
+            pieces.append(child.content)
+    return " ".join("".join(pieces).split())

@@ -1,0 +1,188 @@
+"""A language's data pack, and the few ways of cutting text up that depend on it."""
+
+import re
+from functools import cache, lru_cache
+from typing import Annotated, Literal
+
+import snowballstemmer
+from num2words import num2words
+from pydantic import BeforeValidator
+
+from bridge import shipped, tomlfile
+from bridge.tomlfile import Table
+
+WordSet = Annotated[frozenset[str], BeforeValidator(str.split)]
+Pattern = Annotated[re.Pattern[str], BeforeValidator(lambda text: re.compile(text, re.IGNORECASE))]
+Intent = Literal[
+    "person", "automated", "goodbye", "hold_on", "repeat", "hello", "no", "yes", "thanks", "okay"
+]
+
+_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:'[^\W\d_]+)*|[$£€%]")
+_SENTENCE_END = re.compile(r"""[.!?]+["')]*\s+(?=[^a-z])""")
+_LONGEST_CLAUSE_WORDS = 24
+_LONGEST_INTENT_WORDS = 30
+
+
+class Phrases(Table):
+    wait: str
+    listening: str
+    still_here: str
+    take_your_time: str
+    still_there: str
+    cannot_hear: str
+    silent_goodbye: str
+    welcome: str
+    anything_else: str
+    goodbye: str
+    automated: str
+    unknown: str
+    offer_person: str
+    transferring: str
+    cannot_transfer: str
+    key_hint: str
+    no_keys: str
+    trouble: str
+    too_long: str
+    call_again: str
+
+
+class Words(Table):
+    dangling: WordSet
+    function: WordSet
+    pivotal: WordSet
+    pronouns: WordSet
+    days: WordSet
+    abbreviations: WordSet
+    conjunctions: WordSet
+    chat: WordSet
+
+
+class Patterns(Table):
+    backchannel: Pattern
+    hesitation: Pattern
+    unfinished: Pattern
+    courtesy: Pattern
+    opener: Pattern
+    follow_up: Pattern
+    question: Pattern
+
+
+class Questions(Table):
+    part: Pattern
+    whether_then: Pattern
+    when: str
+    small_talk: tuple[str, ...]
+
+
+class JudgePrompts(Table):
+    read: str
+    unanswerable: str
+    confirm: str
+    yes: str
+    no: str
+
+
+class WriterPrompts(Table):
+    rules: str
+    with_facts: str
+    examples: tuple[tuple[str, str], ...]
+    verdict: Pattern
+
+
+class Language(Table):
+    code: str
+    stemmer: str
+    phrases: Phrases
+    words: Words
+    patterns: Patterns
+    intents: dict[Intent, Pattern]
+    questions: Questions
+    judge: JudgePrompts
+    writer: WriterPrompts
+    spoken: dict[Pattern, str]
+
+    def intent(self, words: str) -> Intent | None:
+        """What the whole of a short turn means, if it is one of the few things any call has."""
+        said = plain(words)
+        if said.count(" ") >= _LONGEST_INTENT_WORDS:
+            return None
+        polite = self.patterns.courtesy.pattern
+        for intent, pattern in self.intents.items():
+            if re.fullmatch(f"(?:{polite} )*(?:{pattern.pattern})(?: {polite})*", said):
+                return intent
+        return None
+
+    def stem(self, word: str) -> str:
+        return _stem(self.stemmer, word)
+
+    def spelled_out(self, text: str) -> list[str]:
+        """Its words as they are said, so that "25" and "twenty-five" compare equal."""
+        return [
+            part
+            for word in split_words(self.speakable(text))
+            for part in (
+                split_words(num2words(word, lang=self.code)) if _is_small(word) else [word]
+            )
+        ]
+
+    def content(self, text: str) -> list[str]:
+        """The stems of the words that carry meaning."""
+        return [self.stem(word) for word in split_words(text) if word not in self.words.function]
+
+    def sentences(self, text: str) -> list[str]:
+        text = " ".join(text.split())
+        sentences, start = [], 0
+        for end in _SENTENCE_END.finditer(text):
+            last_word = text[text.rfind(" ", 0, end.start()) + 1 : end.start()]
+            is_initial = len(last_word) == 1 and last_word.isupper()
+            if not is_initial and last_word.lower() not in self.words.abbreviations:
+                sentences.append(text[start : end.end()].strip())
+                start = end.end()
+        return [*sentences, text[start:]] if text else []
+
+    def clauses(self, text: str) -> list[str]:
+        """The pieces that are rendered one at a time: sentences, and the long ones in parts."""
+        return [
+            clause
+            for sentence in self.sentences(text)
+            for clause in _shorten(sentence.split())
+            if split_words(clause)
+        ]
+
+    def speakable(self, text: str) -> str:
+        for written, said in self.spoken.items():
+            text = written.sub(said, text)
+        return text
+
+
+def split_words(text: str) -> list[str]:
+    """Lower case, without punctuation."""
+    return _WORD.findall(text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
+
+
+def plain(text: str) -> str:
+    return " ".join(split_words(text))
+
+
+@cache
+def load_language(code: str) -> Language:
+    return tomlfile.load(shipped.LANGUAGES / f"{code}.toml", Language)
+
+
+@lru_cache(maxsize=50_000)
+def _stem(stemmer: str, word: str) -> str:
+    return str(snowballstemmer.stemmer(stemmer).stemWord(word))
+
+
+def _is_small(word: str) -> bool:
+    return word.isascii() and word.isdigit() and len(word) < 7
+
+
+def _shorten(words: list[str]) -> list[str]:
+    """Cut at the comma nearest the middle, or failing that at the middle."""
+    if len(words) <= _LONGEST_CLAUSE_WORDS:
+        return [" ".join(words)]
+    middle = len(words) // 2
+    breaks = [at for at in range(middle // 2, middle * 3 // 2) if words[at - 1][-1] in ",;:"]
+    cut = min(breaks, key=lambda at: abs(at - middle), default=middle)
+    return _shorten(words[:cut]) + _shorten(words[cut:])
