@@ -52,6 +52,8 @@ class Words(Table):
     pivotal: WordSet
     pronouns: WordSet
     days: WordSet
+    numbers: WordSet
+    asking: WordSet
     abbreviations: WordSet
     conjunctions: WordSet
     chat: WordSet
@@ -62,6 +64,7 @@ class Patterns(Table):
     hesitation: Pattern
     unfinished: Pattern
     courtesy: Pattern
+    invented: Pattern
     opener: Pattern
     follow_up: Pattern
     question: Pattern
@@ -71,6 +74,7 @@ class Questions(Table):
     part: Pattern
     whether_then: Pattern
     when: str
+    subjects: str
     small_talk: tuple[str, ...]
 
 
@@ -92,6 +96,7 @@ class WriterPrompts(Table):
 class Language(Table):
     code: str
     stemmer: str
+    espeak_voice: str
     phrases: Phrases
     words: Words
     patterns: Patterns

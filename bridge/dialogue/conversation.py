@@ -142,7 +142,7 @@ class Conversation:
         language = self._language
         refers_back = language.words.pronouns.intersection(split_words(words))
         follows_up = refers_back or language.patterns.follow_up.fullmatch(plain(words))
-        if self._topic and follows_up and len(language.content(words)) <= 1:
+        if self._topic and follows_up and len(language.content(words)) <= 2:
             return f"{self._topic}: {words}"
         return words
 

@@ -31,12 +31,12 @@ class Engines:
         cores = len(os.sched_getaffinity(0))
         threads = min(cores, _MOST_THREADS)
         checked = (s for name, s in _SHORTEST_WINDOWS.items() if re.fullmatch(name, models.whisper))
-        whisper = (files["whisper"], threads, next(checked, None))
+        whisper = (files["whisper"], threads, next(checked, None), agents)
         search = (files["embedder"], files["judge"], threads, agents)
         llm = (files["llm"], threads, {agent.name: prefix_for(agent) for agent in agents})
         self.scheduler = Scheduler(
             {
-                "whisper": Load("bridge.engines.whisper:Recogniser", whisper, niceness=5),
+                "whisper": Load("bridge.engines.recogniser:Recogniser", whisper, niceness=5),
                 "search": Load("bridge.knowledge.searcher:Searcher", search, niceness=5),
                 "voice": Load("bridge.engines.piper:Voice", (files["voice"], threads), niceness=5),
                 "llm": Load("bridge.engines.llm:Writer", llm, niceness=10),
@@ -59,7 +59,7 @@ class Engines:
         await self.scheduler.aclose()
 
     async def recognise(self, agent: Agent, samples: Samples, rate: int) -> str:
-        job = Start("recognise", (samples, rate, agent.language.code))
+        job = Start("recognise", (agent.name, samples, rate))
         return cast(str, await self.scheduler.run("whisper", job, _JOB_SECONDS))
 
     async def search(self, agent: Agent, question: str) -> Finding:

@@ -40,6 +40,7 @@ class Library:
         self._embedder, self._judge = embedder, judge
         self._small_talk = embedder.embed(language.questions.small_talk)
         self._days = {language.stem(day) for day in language.words.days}
+        self._asking = {language.stem(word) for word in language.words.asking}
         self._stems = [set(language.content(str(passage))) for passage in passages]
         self._starts = np.cumsum([0, *(len(passage.sentences) for passage in passages)])
         if passages:
@@ -59,7 +60,7 @@ class Library:
             return Finding(linked)
         matches: dict[Passage, Match] = {}
         for part in self._parts(question):
-            if (match := (yield from self._best_match(part))) is None:
+            if (match := (yield from self._best_match(part, question))) is None:
                 continue
             if same := matches.get(match.passage):
                 quote = tuple(dict.fromkeys(same.quote + match.quote))
@@ -81,7 +82,9 @@ class Library:
         best_within = np.maximum.reduceat(of_sentences, self._starts[:-1])
         return (best_within + self._passage_vectors @ vector) / 2, of_sentences
 
-    def _best_match(self, question: str) -> Steps:
+    def _best_match(self, question: str, whole_turn: str) -> Steps:
+        if self._asking.issuperset(self._language.content(question)):
+            return None  # "How much does it cost?" fits any price
         of_passages, of_sentences = self._similarities(question)
         questions = self._language.questions
         judged_as = questions.whether_then.sub(questions.when, question)
@@ -96,7 +99,7 @@ class Library:
             if best is None or probability > best.probability:
                 within = of_sentences[self._starts[index] : self._starts[index + 1]]
                 alone = judged_as == question and not questions.part.search(question)
-                quote = self._quote(passage, within, pointed_at if alone else None)
+                quote = self._quote(passage, within, pointed_at if alone else None, whole_turn)
                 best = Match(passage, quote, probability)
             if log_odds > _PLAIN_LOG_ODDS:
                 break
@@ -118,14 +121,17 @@ class Library:
         return log_odds, int(np.argmax(votes))
 
     def _quote(
-        self, passage: Passage, similarities: NDArray[np.float32], pointed_at: int | None
+        self, passage: Passage, similarities: NDArray[np.float32], pointed_at: int | None, asked: str
     ) -> tuple[str, ...]:
         """One sentence if the embeddings and the judge agree on it, else its neighbours too."""
         nearest, *others = (int(index) for index in np.argsort(-similarities))
         clear = not others or similarities[nearest] - similarities[others[0]] > _CLEAR_SENTENCE_LEAD
-        chosen = [nearest] if clear and pointed_at == nearest else [nearest, *others]
+        if clear and pointed_at == nearest:
+            content = self._language.content
+            uncovered = set(content(asked)).difference(content(passage.sentences[nearest]))
+            others = [each for each in others if uncovered & set(content(passage.sentences[each]))]
         order: list[int] = []
-        for last in chosen:
+        for last in (nearest, *others):
             first = last
             while first and self._refers_back(passage.sentences[first]):
                 first -= 1
