@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 from typing import Annotated, Literal
 
 import snowballstemmer
-from num2words import num2words
 from pydantic import BeforeValidator
+from text_to_num import alpha2digit
 
 from bridge import shipped, tomlfile
 from bridge.tomlfile import Table
@@ -17,7 +17,7 @@ Intent = Literal[
     "person", "automated", "goodbye", "hold_on", "repeat", "hello", "no", "yes", "thanks", "okay"
 ]
 
-_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:'[^\W\d_]+)*|[$£€%]")
+_WORD = re.compile(r"\d+(?:[.,]\d+)*[^\W\d_]*|[^\W\d_]+(?:'[^\W\d_]+)*|[$£€%]")
 _SENTENCE_END = re.compile(r"""[.!?]+["')]*\s+(?=[^a-z])""")
 _LONGEST_CLAUSE_WORDS = 24
 _LONGEST_INTENT_WORDS = 30
@@ -120,15 +120,10 @@ class Language(Table):
     def stem(self, word: str) -> str:
         return _stem(self.stemmer, word)
 
-    def spelled_out(self, text: str) -> list[str]:
-        """Its words as they are said, so that "25" and "twenty-five" compare equal."""
-        return [
-            part
-            for word in split_words(self.speakable(text))
-            for part in (
-                split_words(num2words(word, lang=self.code)) if _is_small(word) else [word]
-            )
-        ]
+    def comparable(self, text: str) -> list[str]:
+        """Its words with each number in figures, so that "$25" equals "twenty-five dollars"."""
+        in_figures = alpha2digit(self.speakable(text), self.code, threshold=0)
+        return [word.replace(",", "") for word in split_words(in_figures)]
 
     def content(self, text: str) -> list[str]:
         """The stems of the words that carry meaning."""
@@ -177,10 +172,6 @@ def load_language(code: str) -> Language:
 @lru_cache(maxsize=50_000)
 def _stem(stemmer: str, word: str) -> str:
     return str(snowballstemmer.stemmer(stemmer).stemWord(word))
-
-
-def _is_small(word: str) -> bool:
-    return word.isascii() and word.isdigit() and len(word) < 7
 
 
 def _shorten(words: list[str]) -> list[str]:

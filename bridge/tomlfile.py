@@ -1,6 +1,7 @@
 """Reading a TOML file that an admin wrote, so that a mistake names the file, key and cure."""
 
 import difflib
+import os
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -39,7 +40,7 @@ class Table(BaseModel):
 
 def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
     folder: Path = info.context or Path.cwd()
-    return folder / path.expanduser()
+    return folder / os.path.expanduser(path)  # noqa: PTH111 - Path's raises on an unknown user
 
 
 RelativePath = Annotated[Path, AfterValidator(_beside_the_file)]
@@ -69,7 +70,11 @@ def load(path: Path, table: type[T]) -> T:
 
 
 def _explain(path: Path, mistake: ErrorDetails) -> str:
-    key = ".".join(str(part) for part in mistake["loc"] if part != "[key]")
+    key = ".".join(
+        str(part + 1) if isinstance(part, int) else part  # people count tables from one
+        for part in mistake["loc"]
+        if part != "[key]"
+    )
     if mistake["type"] == "value_error":
         problem = str(mistake["ctx"]["error"])
     elif mistake["type"] == "missing":

@@ -23,9 +23,10 @@ class EchoGate:
         self._played.append(pcm.level(frame))
         if max(self._played) < _SPEAKING_LEVEL:
             return
-        self._loudest_played = max(self._loudest_played, self._played[-1])
+        # A measure lasts twice the longest delay: what is played in its first half echoes inside it.
+        if self._frames_measured < _LONGEST_ECHO_FRAMES:
+            self._loudest_played = max(self._loudest_played, self._played[-1])
         self._frames_measured += 1
-        # Twice the longest delay, so that the echo of what was played falls inside the measure.
         if self._frames_measured == 2 * _LONGEST_ECHO_FRAMES:
             if self._loudest_played > _SPEAKING_LEVEL:
                 self._returns.append(self._loudest_heard / self._loudest_played)

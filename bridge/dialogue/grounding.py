@@ -6,7 +6,7 @@ the clause must be one claim of a source with, at most, some words left out:
 - it uses no word of meaning that the source lacks, and keeps the source's order
 - it has exactly the source's negations and conditions
 - it keeps what qualifies a word it uses ("small dogs", "late rent", "from 9 am")
-- it keeps the source's subject, and a number keeps its unit
+- it keeps the source's subject, and all that follows a number ("40 dollars a month")
 """
 
 import re
@@ -63,9 +63,9 @@ class Grounds:
             ):
                 claim = f"{claim}{join} {following}"
             else:
-                yield self._language.spelled_out(claim)
+                yield self._language.comparable(claim)
                 claim = following
-        if words := self._language.spelled_out(claim):
+        if words := self._language.comparable(claim):
             yield words
 
     def _resolved(self, words: list[str], earlier_subject: list[str]) -> list[str]:
@@ -93,10 +93,12 @@ class Grounds:
 def _follows(claim: _Claim, source: _Claim) -> bool:
     remaining = iter(source.stems)
     neighbours = set(pairwise(claim.stems))
+    from_a_number = dropwhile(lambda s: not (s[0].isdigit() and s in claim.stems), source.stems)
     return (
         len(claim.stems) > len(source.subject[:1])
         and all(stem in remaining for stem in claim.stems)
         and claim.stems[: len(source.subject)] == source.subject
+        and set(from_a_number) <= set(claim.stems)
         and claim.pivots == source.pivots
         and all(pair in neighbours for pair in source.inseparable if set(pair) & set(claim.stems))
     )

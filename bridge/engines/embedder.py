@@ -1,6 +1,7 @@
 """Sentence embeddings from a BERT-like ONNX model."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -20,12 +21,13 @@ class Embedder:
         self._tokenizer = Tokenizer.from_file(str(model.with_name("tokenizer.json")))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_LONGEST_TOKENS)
+        self.embed_one = lru_cache(maxsize=8)(self._embed)  # a search asks several times
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A unit vector a row. Not batched: int8 results change with a batch's other rows."""
-        return np.stack([self._embed_one(text) for text in texts])
+        return np.stack([self._embed(text) for text in texts])
 
-    def _embed_one(self, text: str) -> Vectors:
+    def _embed(self, text: str) -> Vectors:
         encoded = self._tokenizer.encode(text)
         given = {
             "input_ids": encoded.ids,

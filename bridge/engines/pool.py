@@ -14,6 +14,7 @@ from bridge.engines.messages import Load, Start
 from bridge.engines.models.choice import ModelChoice
 from bridge.engines.models.store import Role, locate_weights
 from bridge.engines.scheduler import Scheduler
+from bridge.errors import EngineError, ModelError
 from bridge.knowledge.finding import Finding
 
 _MOST_THREADS = 4
@@ -48,7 +49,12 @@ class Engines:
         self._recent_speech: OrderedDict[str, Samples] = OrderedDict()
 
     async def start(self) -> None:
-        await self.scheduler.start()
+        try:
+            await self.scheduler.start()
+        except EngineError as error:
+            raise ModelError(
+                f"{error}; check the files that [models] names, and free memory"
+            ) from None
         for agent in self._agents:
             phrases = [agent.greeting, *agent.language.phrases.model_dump().values()]
             await self._keep(agent, phrases, seconds=float("inf"))

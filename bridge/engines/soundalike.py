@@ -12,7 +12,21 @@ _LEAST_SIMILARITY = 70
 _LONGEST_MISHEARING_WORDS = 3
 _WORD = re.compile(r"\w+(?:'\w+)*")
 # Sounds that a phone line confuses count as one. Stress and length marks count as none.
-_CONFUSED = ("pb", "tdɾʔ", "kɡ", "fvθð", "sz", "ʃʒ", "nmŋ", "iɪᵻ", "ɛeæ", "aɑɔɒoʌ", "uʊ", "əɐ", "ɹɚɜ")
+_CONFUSED = (
+    "pb",
+    "tdɾʔ",
+    "kɡ",
+    "fvθð",
+    "sz",
+    "ʃʒ",
+    "nmŋ",
+    "iɪᵻ",
+    "ɛeæ",
+    "aɑɔɒoʌ",
+    "uʊ",
+    "əɐ",
+    "ɹɚɜ",
+)
 _FOLD = str.maketrans(
     {sound: group[0] for group in _CONFUSED for sound in group} | dict.fromkeys("ˈˌː ")
 )
@@ -58,6 +72,8 @@ class SoundAlikes:
                     sound, self._sounds, scorer=fuzz.ratio, score_cutoff=_LEAST_SIMILARITY, limit=2
                 ):
                     # "keys" for "key" would mend nothing.
-                    if not any(word in (heard, f"{heard}s", heard.removesuffix("s")) for heard in words):
+                    if not any(
+                        word in (heard, f"{heard}s", heard.removesuffix("s")) for heard in words
+                    ):
                         likeness[Swap(found[first].start(), found[last].end(), word)] = alike
         return sorted(likeness, key=likeness.__getitem__, reverse=True)

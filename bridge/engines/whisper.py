@@ -30,7 +30,9 @@ _NO_SPEECH = 0.6
 
 class Whisper:
     def __init__(self, model: Path, threads: int, shortest_window: float | None) -> None:
-        self.stock = WhisperModel(str(model.parent), "cpu", compute_type="int8", cpu_threads=threads)
+        self.stock = WhisperModel(
+            str(model.parent), "cpu", compute_type="int8", cpu_threads=threads
+        )
         self._shortest_window = shortest_window or FULL_WINDOW_SECONDS
 
     def transcribe(self, samples: Samples, rate: int, language: str, context: str) -> "Decode":
@@ -87,7 +89,9 @@ class Decode:
         compression = len(self.text.encode()) / len(zlib.compress(self.text.encode()))
         self.looped = len(tokens) >= most_tokens or compression > _LOOPING_COMPRESSION
         self.pieces = [
-            Piece(len(tokenizer.decode(tokens[:count]).lstrip()), _log_chance(np.array(logits), token))
+            Piece(
+                len(tokenizer.decode(tokens[:count]).lstrip()), _log_chance(np.array(logits), token)
+            )
             for count, (token, logits) in enumerate(zip(tokens, result.logits[0], strict=False), 1)
         ]
 

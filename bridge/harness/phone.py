@@ -97,7 +97,7 @@ class Phone:
 async def dial(to: Connection, background: Samples, echo: Echo | None) -> AsyncIterator[Phone]:
     host, _, port = to.address.rpartition(":")
     try:
-        reader, writer = await asyncio.open_connection(host, int(port))
+        reader, writer = await asyncio.open_connection(host or "127.0.0.1", int(port))
     except (OSError, ValueError, OverflowError) as error:
         raise ProtocolError(f"no AudioSocket agent at HOST:PORT {to.address}: {error}") from None
     writer.write(Frame(Kind.UUID, (to.call_id or uuid.uuid4()).bytes).encode())

@@ -60,14 +60,14 @@ class Ear:
         return sentences
 
     def score(self, recording: Recording) -> list[ScoredTurn]:
-        return [self._score(turn, recording.phone.earpiece) for turn in recording.turns]
+        return [self.score_turn(turn, recording.phone.earpiece) for turn in recording.turns]
 
     def _ends(self, text: str, next_word: str) -> bool:
         if text.endswith(",") and self.language.patterns.opener.fullmatch(plain(text)):
             return True
         return len(self.language.sentences(text + next_word)) > 1
 
-    def _score(self, turn: CallerTurn, earpiece: Earpiece) -> ScoredTurn:
+    def score_turn(self, turn: CallerTurn, earpiece: Earpiece) -> ScoredTurn:
         said = " ".join(filter(None, map(_describe, turn.steps)))
         overlapped = bool(turn.steps) and turn.steps[0].overlap is not None
         cut_in = not overlapped and bool(earpiece.bursts(turn.began, turn.ended, 0))
@@ -93,7 +93,7 @@ def mentions(text: str, fact: str, language: Language) -> bool:
     """Whole words in any inflection, with numbers in figures or spelled out. "a|b" is either."""
 
     def stems(words: str) -> str:
-        return f" {' '.join(map(language.stem, language.spelled_out(words)))} "
+        return f" {' '.join(map(language.stem, language.comparable(words)))} "
 
     return any(stems(option) in stems(text) for option in fact.split("|"))
 

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -19,6 +20,7 @@ log = logging.getLogger(__name__)
 MAX_SENTENCES = 20_000
 _PASSAGE_SENTENCES = 3
 _LONGEST_SENTENCE_CHARACTERS = 1000
+_LONGEST_SPOKEN_LIST_CHARACTERS = 300
 _SUFFIXES = (".md", ".markdown", ".txt")
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -41,7 +43,7 @@ def read_documents(folder: Path, language: Language) -> tuple[Passage, ...]:
 
 
 def cut_into_passages(markdown: str, language: Language) -> Iterator[Passage]:
-    for heading, paragraph in _paragraphs(markdown):
+    for heading, paragraph in _with_their_lead_ins(_blocks(markdown)):
         sentences = [each for each in language.sentences(paragraph) if split_words(each)]
         for text in (heading, *sentences):
             if len(text) > _LONGEST_SENTENCE_CHARACTERS:
@@ -54,9 +56,35 @@ def cut_into_passages(markdown: str, language: Language) -> Iterator[Passage]:
         yield from (Passage(heading, tuple(sentences[start:end])) for start, end in pairwise(cuts))
 
 
-def _paragraphs(markdown: str) -> Iterator[tuple[str, str]]:
-    """Each paragraph, list item and table row as plain text, with its heading."""
-    heading = lead_in = ""
+class _Block(NamedTuple):
+    """A paragraph, list item or table row as plain text."""
+
+    heading: str
+    text: str
+    listed: bool
+
+
+def _with_their_lead_ins(blocks: Iterator[_Block]) -> Iterator[tuple[str, str]]:
+    """ "Not allowed:" is half of each item under it, and a short list is one answer."""
+    runs: list[list[_Block]] = []
+    for block in blocks:
+        first = runs[-1][0] if runs else None
+        if first and first.text.endswith(":") and block.listed and first.heading == block.heading:
+            runs[-1].append(block)
+        else:
+            runs.append([block])
+    for first, *items in runs:
+        whole = f"{first.text} {', '.join(item.text.rstrip('.,;') for item in items)}."
+        if not items:
+            yield first.heading, first.text
+        elif len(whole) <= _LONGEST_SPOKEN_LIST_CHARACTERS:
+            yield first.heading, whole
+        else:
+            yield from ((first.heading, f"{first.text} {item.text}") for item in items)
+
+
+def _blocks(markdown: str) -> Iterator[_Block]:
+    heading = ""
     columns: list[str] = []
     cells: list[str] = []
     # Indenting is layout in an admin's notes, and must not turn facts into a code block.
@@ -67,21 +95,18 @@ def _paragraphs(markdown: str) -> Iterator[tuple[str, str]]:
             columns = []
         elif token.type == "tr_close" and cells:
             named = (f"{name}: {cell}" for name, cell in zip(columns, cells, strict=False) if cell)
-            yield heading, ", ".join(named) + "."
+            yield _Block(heading, ", ".join(named) + ".", listed=False)
             cells = []
         elif token.type != "inline":
             continue
         elif opener.type == "heading_open":
-            heading, lead_in = text, ""
+            heading = text
         elif opener.type == "th_open":
             columns.append(text)
         elif opener.type == "td_open":
             cells.append(text)
-        elif opener.level and lead_in:  # "Not allowed:" is half of each item under it
-            yield heading, f"{lead_in} {text}"
         else:
-            lead_in = text if text.endswith(":") else ""
-            yield heading, text
+            yield _Block(heading, text, listed=opener.level > 0)
 
 
 def _plain_text(token: Token) -> str:

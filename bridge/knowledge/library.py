@@ -21,7 +21,7 @@ Steps = Generator[None, None, Match | None]
 _MOST_PARTS = 3
 _MOST_CANDIDATES = 3
 _LEAST_SIMILARITY = 0.2
-_CLEAR_SIMILARITY = 0.45
+_CLEAR_SIMILARITY = 0.5
 _SMALL_TALK_SIMILARITY = 0.55
 _CLEAR_SENTENCE_LEAD = 0.08
 # A logistic regression on the questions in tests/data/tuning.toml, rounded.
@@ -50,16 +50,14 @@ class Library:
             )
 
     def search(self, question: str) -> Generator[None, None, Finding]:
-        chat = float((self._small_talk @ self._embedder.embed([question])[0]).max())
-        nearest = float(self._similarities(question)[0].max()) if self._passages else 0.0
-        if chat > max(_SMALL_TALK_SIMILARITY, nearest):
-            return Finding(small_talk=True)
-        if not self._passages:
-            return Finding()
-        if linked := self._with_its_day(question):
-            return Finding(linked)
+        parts = [part for part in self._parts(question) if not self._is_small_talk(part)]
+        if not parts or not self._passages:
+            return Finding(small_talk=not parts)
         matches: dict[Passage, Match] = {}
-        for part in self._parts(question):
+        for part in parts:
+            if linked := self._with_its_day(part):
+                matches |= {match.passage: match for match in linked}
+                continue
             if (match := (yield from self._best_match(part, question))) is None:
                 continue
             if same := matches.get(match.passage):
@@ -71,13 +69,27 @@ class Library:
     def _parts(self, question: str) -> list[str]:
         """The separate things asked. A part that leans on a pronoun keeps them all together."""
         parts = self._language.questions.part.split(question)
-        parts = [part for part in parts if self._language.content(part)]
         leans = any(self._language.words.pronouns & set(split_words(part)) for part in parts[1:])
-        return [question] if leans or not 1 < len(parts) <= _MOST_PARTS else parts
+        return [question] if leans or len(parts) > _MOST_PARTS else parts
+
+    def _is_small_talk(self, question: str) -> bool:
+        chat = float((self._small_talk @ self._embedder.embed_one(question)).max())
+        if chat < _SMALL_TALK_SIMILARITY:
+            return False
+        return not self._passages or chat > self._similarities(question)[0].max()
+
+    def _asked_as_when(self, question: str) -> str:
+        questions = self._language.questions
+        return questions.whether_then.sub(questions.when, question)
+
+    def _days_asked(self, question: str) -> set[str]:
+        """Of a question whether something holds on a day."""
+        whether = self._language.questions.whether_then.search(question)
+        return self._days.intersection(self._language.content(whether[0])) if whether else set()
 
     def _similarities(self, question: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """Of each passage, and of each sentence."""
-        vector = self._embedder.embed([question])[0]
+        vector = self._embedder.embed_one(question)
         of_sentences = self._sentence_vectors @ vector
         best_within = np.maximum.reduceat(of_sentences, self._starts[:-1])
         return (best_within + self._passage_vectors @ vector) / 2, of_sentences
@@ -86,19 +98,25 @@ class Library:
         if self._asking.issuperset(self._language.content(question)):
             return None  # "How much does it cost?" fits any price
         of_passages, of_sentences = self._similarities(question)
-        questions = self._language.questions
-        judged_as = questions.whether_then.sub(questions.when, question)
+        judged_as = self._asked_as_when(question)
+        # A runner-up must also be about what the question names: bins are "collected" as well.
+        subject = self._language.content(self._passages[int(of_passages.argmax())].heading)
+        named = set(subject).intersection(self._language.content(question))
         best: Match | None = None
         for index in np.argsort(-of_passages)[:_MOST_CANDIDATES]:
             behind = float(of_passages.max() - of_passages[index])
             if behind > _FURTHEST_BEHIND or of_passages[index] < _LEAST_SIMILARITY:
                 break
+            if self._days_asked(question) and not self._stems[index] & self._days:
+                break
+            if not named <= self._stems[index]:
+                continue
             passage = self._passages[index]
             log_odds, pointed_at = yield from self._read(passage, judged_as)
             probability = 1 / (1 + math.exp(_COST_OF_BEING_BEHIND * behind - log_odds))
             if best is None or probability > best.probability:
                 within = of_sentences[self._starts[index] : self._starts[index + 1]]
-                alone = judged_as == question and not questions.part.search(question)
+                alone = judged_as == question and not self._language.questions.part.search(question)
                 quote = self._quote(passage, within, pointed_at if alone else None, whole_turn)
                 best = Match(passage, quote, probability)
             if log_odds > _PLAIN_LOG_ODDS:
@@ -121,7 +139,11 @@ class Library:
         return log_odds, int(np.argmax(votes))
 
     def _quote(
-        self, passage: Passage, similarities: NDArray[np.float32], pointed_at: int | None, asked: str
+        self,
+        passage: Passage,
+        similarities: NDArray[np.float32],
+        pointed_at: int | None,
+        asked: str,
     ) -> tuple[str, ...]:
         """One sentence if the embeddings and the judge agree on it, else its neighbours too."""
         nearest, *others = (int(index) for index in np.argsort(-similarities))
@@ -143,16 +165,15 @@ class Library:
 
     def _with_its_day(self, question: str) -> tuple[Match, ...]:
         """ "Can I collect a key on Saturday?": keys are at the office, which is closed that day."""
-        if not self._language.questions.whether_then.search(question):
+        if not (days := self._days_asked(question)):
             return ()
-        asked = set(self._language.content(question))
-        of_passages, _ = self._similarities(question)
+        of_passages, _ = self._similarities(self._asked_as_when(question))
         topic = int(of_passages.argmax())
         if of_passages[topic] < _CLEAR_SIMILARITY or self._stems[topic] & self._days:
             return ()
         for index, stems in enumerate(self._stems):
             subject = self._language.content(self._passages[index].sentences[0])[:1]
-            if stems & asked & self._days and self._stems[topic].intersection(subject):
+            if stems & days and self._stems[topic].intersection(subject):
                 pair = (self._passages[topic], self._passages[index])
                 return tuple(
                     Match(each, each.sentences, float(of_passages[topic])) for each in pair

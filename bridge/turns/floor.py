@@ -76,11 +76,14 @@ class Floor:
         self._confirmed_at = 0.0
         self._just_replied = False
         self._covered = False
+        self._insisting = False
         self._check_ins = 0
 
     def speech_started(self, now: float) -> None:
         # On a line that is never quiet, only recognised words can take the floor.
         if self.turn.wordless_seconds >= _STEADY_NOISE_SECONDS and not self.turn.words:
+            return
+        if self._holds_the_floor:
             return
         if not self._speaker.paused:
             recent = now - self._confirmed_at < _JUST_REPLIED_SECONDS
@@ -97,6 +100,9 @@ class Floor:
         if not self.turn.words:
             return
         more_to_come = self._sounding or self.turn.recognising_since is not None
+        if self._holds_the_floor:
+            self.turn.clear()
+            return
         if self._dialogue.replying:
             overlap = judge_overlap(
                 self.turn.words,
@@ -118,7 +124,7 @@ class Floor:
     def take(self, now: float) -> None:
         """The agent speaks next, whatever the caller was saying."""
         self.turn.clear()
-        self._sounding = self._covered = False
+        self._sounding = self._covered = self._insisting = False
         self._last_words, self._confirmed_at, self._check_ins = "", now, 0
         self._speaker.resume()
 
@@ -131,7 +137,7 @@ class Floor:
                 return None
             return Due(turn.recognising_since + _SLOW_RECOGNITION_SECONDS, self._cover)
         if turn.words and now - turn.began_at >= LONGEST_TURN_SECONDS:
-            return Due(now, self._confirm)
+            return Due(now, self._insist)
         if self._sounding and not (turn.words and turn.wordless_seconds >= _STEADY_NOISE_SECONDS):
             return None
         if turn.words:
@@ -151,6 +157,15 @@ class Floor:
         self._dialogue.answer(words)
         self.take(now)
         self._last_words = words
+
+    def _insist(self, now: float) -> None:
+        """Talk that never ends may be a radio, which would interrupt every reply."""
+        self._confirm(now)
+        self._insisting = True
+
+    @property
+    def _holds_the_floor(self) -> bool:
+        return self._insisting and self._dialogue.replying
 
     def _cover(self, now: float) -> None:
         self._covered = True

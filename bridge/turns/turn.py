@@ -42,7 +42,7 @@ class Turn:
 
     def add_sound(self, span: Span, ended_at: float) -> None:
         if not self._pieces:
-            self.began_at = ended_at
+            self.began_at = ended_at - (span.end - span.start)
         open_spans = self._pieces[-1].spans if self._pieces else []
         if not open_spans or span.end - open_spans[0].start > _LONGEST_PIECE_SECONDS:
             self._pieces.append(_Piece())

@@ -1,0 +1,61 @@
+"""A real server with real models, in this process so that what a call leaves behind can be seen."""
+
+import asyncio
+import logging
+import os
+import shutil
+
+import pytest
+import pytest_asyncio
+
+from bridge import shipped
+from bridge.config import Config, Listen
+from bridge.harness.caller import SyntheticCaller
+from bridge.harness.phone import Connection
+from bridge.harness.scenario import Scenario
+from bridge.server import serving
+
+QUICK_AGENT = 'greeting = "Elm Court desk. How can I help?"\n'
+IMPATIENT_AGENT = 'greeting = "Hello."\ntiming.check_in_after = 0.3\n'
+
+
+@pytest_asyncio.fixture(scope="package", loop_scope="session")
+async def server(tmp_path_factory):
+    agents = {}
+    for name, settings in (("desk", QUICK_AGENT), ("impatient", IMPATIENT_AGENT)):
+        agents[name] = shutil.copytree(shipped.AGENTS / "desk", tmp_path_factory.mktemp(name) / "a")
+        (agents[name] / "agent.toml").write_text(settings)
+    config = Config(listen=Listen(audiosocket_port=0, agi_port=0), agents=agents)
+    async with serving(config) as running:
+        yield running
+
+
+@pytest_asyncio.fixture(autouse=True, loop_scope="session")
+async def nothing_is_left_behind(server, caplog):
+    def open_things():
+        return len(asyncio.all_tasks()), len(os.listdir("/proc/self/fd"))  # noqa: PTH208
+
+    caplog.set_level(logging.INFO, "bridge")
+    before = open_things()
+    yield
+    for _ in range(200):
+        busy = server.operator.calls or server.operator.engines.scheduler.backlog
+        if not busy and all(now <= then for now, then in zip(open_things(), before, strict=True)):
+            return
+        await asyncio.sleep(0.05)
+    pytest.fail(f"left behind: {busy} calls or jobs, {open_things()} against {before}")
+
+
+@pytest.fixture
+def converse(server, mouth, ear):
+    """Plays steps at the server, and scores what came back after the greeting."""
+
+    async def converse(*steps, to=None, **conditions):
+        scenario = Scenario.model_validate(
+            {"step": steps, "voice": "en_US-ljspeech-medium", **conditions}
+        )
+        caller = await asyncio.to_thread(SyntheticCaller, scenario, mouth)
+        recording = await caller.call(to or Connection(server.asterisk.audiosocket.address))
+        return (await asyncio.to_thread(ear.score, recording))[1:]
+
+    return converse

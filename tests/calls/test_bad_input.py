@@ -1,0 +1,150 @@
+"""Each ends at most its own call, with one log line that names the cause, and leaves nothing."""
+
+import asyncio
+import logging
+import socket
+import struct
+
+import pytest
+from peers import connected, dialled_through_agi, hello, until
+
+from bridge.audio import pcm
+from bridge.pbx import agi, asterisk, audiosocket, frames
+from bridge.pbx.frames import Frame, Kind, read_frame
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+SILENCE = Frame(Kind.AUDIO_8K, bytes(320)).encode()
+
+
+@pytest.fixture(autouse=True)
+def _short_limits(monkeypatch):
+    monkeypatch.setattr(frames, "SPLIT_FRAME_SECONDS", 1)
+    monkeypatch.setattr(audiosocket, "FIRST_FRAME_SECONDS", 1)
+    monkeypatch.setattr(agi, "REPLY_SECONDS", 1)
+
+
+def complaints(caplog):
+    return [each.getMessage() for each in caplog.records if each.levelno >= logging.WARNING]
+
+
+async def assert_one_complaint(caplog, cause):
+    await until(lambda: complaints(caplog))
+    await asyncio.sleep(0.1)
+    assert len(complaints(caplog)) == 1
+    assert cause in complaints(caplog)[0]
+
+
+@pytest.mark.parametrize(
+    ("wire", "cause"),
+    [
+        (SILENCE, "wrong first frame"),
+        (Frame(Kind.UUID, b"short").encode(), "wrong first frame"),
+        (b"GET / HTTP/1.1\r\n\r\n", "oversized frame"),
+        (b"", "stalled before sending its UUID"),
+        (hello() + b"\x10\xff\xff", "oversized frame"),
+        (hello() + Frame(Kind.AUDIO_8K, bytes(321)).encode(), "odd-length frame"),
+        (hello() + SILENCE[:100], "stalled in the middle of a frame"),
+        (hello() + Frame(Kind.ERROR).encode(), "error frame"),
+        (hello() + Frame(0x16, bytes(1920)).encode(), "neither 8 nor 16 kHz"),
+        (hello() + SILENCE * 3000, "ahead of real time"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+async def test_a_bad_stream_is_ended(server, caplog, wire, cause):
+    async with connected(server.asterisk.audiosocket, wire) as (reader, _):
+        await reader.read()
+    await assert_one_complaint(caplog, cause)
+
+
+@pytest.mark.parametrize(
+    ("frame", "cause"),
+    [
+        (Frame(Kind.AUDIO_8K), "empty audio frames"),
+        (Frame(0x77, b"?"), "unknown frames"),
+        (Frame(Kind.KEY, b"\xff\xfe"), "unknown frames"),
+    ],
+)
+async def test_a_frame_that_can_be_skipped_costs_no_call_even_split(server, caplog, frame, cause):
+    async with connected(server.asterisk.audiosocket) as (reader, writer):
+        for byte in hello() + frame.encode() * 3:
+            writer.write(bytes([byte]))
+            await asyncio.sleep(0.001)
+        replies = [await read_frame(reader) for _ in range(30)]
+    assert {(reply.kind, len(reply.payload)) for reply in replies} == {(Kind.AUDIO_8K, 320)}
+    await assert_one_complaint(caplog, cause)
+
+
+@pytest.mark.parametrize(
+    ("wire", "cause"),
+    [
+        (b"agi_network: yes\n", "stalled in its AGI request"),
+        (b"x" * 20_000, "oversized AGI request"),
+        (b"hello\n\n", "not a FastAGI request"),
+    ],
+    ids=["stalled", "oversized", "other"],
+)
+async def test_a_bad_agi_request_is_dropped(server, caplog, wire, cause):
+    async with connected(server.asterisk.agi, wire):
+        await assert_one_complaint(caplog, cause)
+
+
+async def test_a_dial_that_brings_no_audio_names_the_modules(server, caplog, monkeypatch):
+    monkeypatch.setattr(asterisk, "_DIAL_SECONDS", 0.2)
+    async with dialled_through_agi(server, "desk"):
+        await assert_one_complaint(caplog, "chan_audiosocket")
+
+
+async def test_a_check_that_a_port_is_open_is_no_complaint(server, caplog):
+    async with connected(server.asterisk.agi), connected(server.asterisk.audiosocket):
+        pass
+    await asyncio.sleep(0.2)
+    assert caplog.messages == []
+
+
+async def test_a_reset(server, caplog):
+    async with connected(server.asterisk.audiosocket, hello()) as (reader, writer):
+        await read_frame(reader)
+        linger = struct.pack("ii", 1, 0)
+        writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, linger)
+    await until(lambda: "ended" in caplog.text)
+    assert caplog.text.count("the peer reset the connection") == 1
+
+
+async def test_a_peer_that_stops_reading(server, caplog):
+    host, port = server.asterisk.audiosocket.address.split(":")
+    with socket.socket() as peer:
+        peer.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        peer.connect((host, int(port)))
+        peer.send(hello())
+        await assert_one_complaint(caplog, "stopped reading")
+
+
+async def test_a_caller_who_sends_no_audio_is_checked_on_and_let_go(server, caplog, ear):
+    async with dialled_through_agi(server, "impatient") as (call_id, result):
+        first = Frame(Kind.UUID, call_id.bytes).encode()
+        heard = b""
+        async with connected(server.asterisk.audiosocket, first) as (reader, _):
+            while (frame := await read_frame(reader)).kind != Kind.HANGUP:
+                heard += frame.payload
+        assert await result() == "done"
+    assert "still there" in str(ear.sentences(pcm.from_linear(heard), 8000))
+    assert caplog.text.count("the caller stayed silent (no audio arrived)") == 1
+
+
+@pytest.mark.parametrize(
+    "stage", ["Say(", "SpeechStarted", "Recognise(", "Search(", "Write(", "Wrote("]
+)
+async def test_a_hang_up_at_any_stage(server, caplog, mouth, stage):
+    caplog.set_level(logging.DEBUG, "bridge")
+    question = "Where is the laundry room, and when is the recycling collected?"
+    speech = pcm.to_linear(mouth.say(question, "en_US-ljspeech-medium")) + bytes(32000)
+    async with connected(server.asterisk.audiosocket, hello()) as (_, writer):
+        for start in range(0, len(speech), 640):
+            if stage not in caplog.text:
+                writer.write(Frame(Kind.AUDIO_16K, speech[start : start + 640]).encode())
+                await asyncio.sleep(0.002)
+        await until(lambda: stage in caplog.text)
+    await until(lambda: "ended" in caplog.text)
+    assert caplog.text.count("ended, done") == 1
+    assert complaints(caplog) == []

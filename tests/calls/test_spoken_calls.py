@@ -1,0 +1,142 @@
+"""A synthetic caller, judged on the audio that reaches it."""
+
+import asyncio
+import json
+import os
+import signal
+import sys
+from contextlib import aclosing
+from pathlib import Path
+
+import pytest
+import soundfile
+from peers import dialled_through_agi, until
+
+from bridge.config import Listen
+from bridge.dialogue.prompt import with_facts
+from bridge.harness.phone import Connection
+from bridge.pbx.asterisk import Asterisk
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+RUBBISH = {"say": "On what day is the rubbish collected?", "expect": ["tuesday"]}
+PARCELS = {"say": "How long do you keep parcels for?"}
+
+
+def assert_right(turns):
+    assert [turn for turn in turns if not turn.right or turn.cut_in] == []
+
+
+async def test_a_whole_call_with_quoted_written_and_declined_replies(converse, caplog):
+    turns = await converse(
+        {"say": "How much is the pet deposit?", "expect": ["200"]},
+        {
+            "say": "Where is the laundry room, and when is the recycling collected?",
+            "expect": ["basement", "friday"],
+        },
+        {"say": "Is there a swimming pool in the building?", "expect": ["don't know"]},
+        {"say": "That is all, thank you, goodbye.", "expect": ["goodbye|bye"]},
+        reply_ends_after=2.5,
+    )
+    assert [turn.right for turn in turns] == [True] * 4, turns
+    assert "ended, done: the caller said goodbye" in caplog.text
+    assert "deposit" not in caplog.text
+
+
+async def test_a_pause_a_backchannel_and_an_interruption(converse):
+    thinking, backchannel, interruption = await asyncio.gather(
+        converse(
+            {"say": "I would like to know about the fee for late rent and the", "listen": False},
+            {"pause": 1.5, "listen": False},
+            {"say": "day that it is due.", "expect": ["25|first"]},
+        ),
+        converse(PARCELS, {"say": "Okay.", "overlap": 0.8, "expect": ["ten days"]}),
+        converse(PARCELS, {**RUBBISH, "overlap": 0.8, "forbid": ["ten days", "lobby"]}),
+    )
+    assert_right(thinking + backchannel + interruption)
+
+
+async def test_four_calls_at_once_on_wideband_noisy_quiet_and_echoing_lines(server, converse):
+    wideband = Connection(server.asterisk.audiosocket.address, "slin16")
+    calls = await asyncio.gather(
+        converse(RUBBISH, to=wideband),
+        converse(RUBBISH, noise={"level": -20}),
+        converse(RUBBISH, level=-20),
+        converse(RUBBISH, echo={"level": -15, "delay": 0.3}),
+    )
+    for turns in calls:
+        assert_right(turns)
+
+
+async def test_a_listener_set_to_ulaw_hears_a_recording_and_refuses_linear(
+    server, converse, mouth, tmp_path, caplog
+):
+    soundfile.write(tmp_path / "q.wav", mouth.say(RUBBISH["say"], "en_US-ljspeech-medium"), 16000)
+    listener = Asterisk(Listen(audiosocket_port=0, agi_port=0, codec="ulaw"), server.operator)
+    async with aclosing(listener.audiosocket) as port, aclosing(listener.agi):
+        port.claim()
+        await port.open()
+        heard, _ = await asyncio.gather(
+            converse(
+                {"play": tmp_path / "q.wav", "expect": ["tuesday"]},
+                to=Connection(port.address, "ulaw"),
+            ),
+            converse(RUBBISH, to=Connection(port.address, "slin")),
+        )
+    assert_right(heard)
+    assert (
+        caplog.text.count("16000 bytes a second, which is 8 kHz slin, but listen.codec is ulaw")
+        == 1
+    )
+
+
+async def test_ulaw_on_a_linear_listener_is_refused_with_the_fix(server, converse, caplog):
+    to = Connection(server.asterisk.audiosocket.address, "ulaw")
+    (turn,) = await converse({"pause": 0, "overlap": 0, "expect": ["technical problem"]}, to=to)
+    assert turn.right, turn
+    assert caplog.text.count("write Dial(AudioSocket/HOST:PORT/UUID/c(slin),,g)") == 1
+
+
+async def test_asking_for_a_person_is_announced_and_handed_to_the_dialplan(server, converse):
+    async with dialled_through_agi(server, "desk") as (call_id, result):
+        turns = await converse(
+            {"say": "Can I speak to a real person?", "expect": ["put you through"]},
+            to=Connection(server.asterisk.audiosocket.address, call_id=call_id),
+        )
+        assert await result() == "transfer"
+    assert_right(turns)
+
+
+async def test_the_llm_writes_from_the_facts_and_switches_between_agents(server, desk):
+    facts = ["The gate closes at 11 pm.", "A locker costs 3 dollars."]
+    message = with_facts("When does the gate close and how much is a locker?", facts, desk.language)
+    for name in ("desk", "impatient", "desk"):
+        pieces = []
+        await server.operator.engines.write(server.operator.agents[name], [message], pieces.append)
+        assert len(pieces) > 5
+        assert "11 pm" in "".join(pieces)
+        assert "3 dollars" in "".join(pieces)
+
+
+async def test_a_worker_killed_in_mid_call_is_replaced_and_the_caller_is_answered(converse, caplog):
+    children = " ".join(path.read_text() for path in Path("/proc/self/task").glob("*/children"))
+    (whisper,) = (
+        int(pid)
+        for pid in children.split()
+        if Path(f"/proc/{pid}/cmdline").read_bytes().endswith(b"whisper\0")
+    )
+    call = asyncio.create_task(converse(RUBBISH))
+    await until(lambda: "answered by" in caplog.text)
+    os.kill(whisper, signal.SIGKILL)
+    assert_right(await call)
+    assert "restarting the whisper engine" in caplog.text
+
+
+async def test_the_benchmark_command_measures_from_outside(server):
+    command = [Path(sys.executable).with_name("turnbridge"), "bench", "latency", "--json"]
+    command += [server.asterisk.audiosocket.address, "--calls=2", "--turns=2"]
+    command += ["--voice=en_US-ljspeech-medium"]
+    bench = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
+    row = json.loads((await bench.communicate())[0])
+    assert (row["calls"], row["turns"], row["answered"], row["right"]) == (2, 2, 2, 2), row
+    assert 0 < row["median_ms"] <= row["p95_ms"]

@@ -1,0 +1,31 @@
+import pytest
+from hypothesis import settings
+
+from bridge import shipped
+from bridge.agent import load_agent
+from bridge.config import Config
+from bridge.harness.mouth import Mouth
+from bridge.harness.score import Ear
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def desk():
+    return load_agent("desk", shipped.AGENTS / "desk")
+
+
+@pytest.fixture(scope="session")
+def english(desk):
+    return desk.language
+
+
+@pytest.fixture(scope="session")
+def mouth():
+    return Mouth(Config().models)
+
+
+@pytest.fixture(scope="session")
+def ear():
+    return Ear(Config().models)

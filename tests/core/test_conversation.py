@@ -1,0 +1,155 @@
+from dataclasses import replace
+
+import pytest
+from world import World
+
+from bridge.commands import Outcome, Search, Write
+from bridge.events import HearingLost, KeyPressed
+from bridge.turns.timing import Timing
+
+RENT = "Rent is due on the first of the month."
+TWO_THINGS = "When is the rent due and when is the rubbish collected?"
+
+
+def test_one_sentence_that_answers_is_quoted_without_the_llm(call):
+    assert call.ask("When is the rent due?") == RENT
+    assert not call.of_kind(Write)
+
+
+def test_a_supported_draft_is_spoken_clause_by_clause_while_it_is_written(call):
+    call.draft = "Yes, rent is due on the first of the month, and rubbish is collected on Tuesday."
+    call.ask(TWO_THINGS)
+    assert call.finished == [
+        "rent is due on the first of the month,",
+        "and rubbish is collected on Tuesday.",
+    ]
+    last_word_at = call.core.log[-1].at
+    for entry in call.core.log:
+        if getattr(entry.event, "finished", False):
+            last_word_at = entry.at
+    assert call.started[-2][0] < last_word_at
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "Rent is due on the fifth. Rubbish is collected on Tuesday.",
+        "Rent is due on the first of the month. Rubbish is collected on Monday.",
+        "Rent is due on the first of the month. I will waive your fee.",
+        "",
+    ],
+)
+def test_a_stopped_draft_gives_way_to_the_sources_own_sentences(call, draft):
+    call.draft = draft
+    assert call.ask(TWO_THINGS) == f"{RENT} Rubbish is collected on Tuesday."
+
+
+def test_without_the_llm_the_sources_are_quoted(call):
+    call.failing.add("Write")
+    assert call.ask(TWO_THINGS) == f"{RENT} Rubbish is collected on Tuesday."
+
+
+def test_small_talk_is_written_but_may_state_no_fact(call):
+    assert call.ask("And how are you today?") == "I'm well, thank you."
+    call.draft = "The gym is on the second floor."
+    assert call.ask("So how are you?") == "I'm an automated assistant. How can I help?"
+
+
+def test_an_unknown_answer_offers_a_person_and_yes_transfers_after_saying_so(call):
+    assert call.ask("Is there a gym?").endswith("put you through to someone?")
+    assert call.ask("Yes, please.") == "I'll put you through to someone now."
+    assert call.ending.outcome is Outcome.TRANSFER
+
+
+def test_yes_over_the_end_of_the_offer_counts_but_over_its_start_does_not(desk):
+    outcomes = []
+    for seconds_into_reply in (2.0, 4.2):
+        call = World(desk)
+        call.let_finish()
+        call.say("Is there a gym?")
+        call.wait(0.35 + seconds_into_reply)
+        call.ask("Yes.")
+        outcomes.append(call.ending and call.ending.outcome)
+    assert outcomes == [None, Outcome.TRANSFER]
+
+
+def test_a_line_that_cannot_transfer_never_promises_to(desk):
+    call = World(desk, can_transfer=False)
+    call.let_finish()
+    assert call.ask("Is there a gym?") == "Sorry, I don't know that. Is there anything else?"
+    assert "can't put you through" in call.ask("Can I speak to a person?")
+    assert not call.ending
+
+
+def test_zero_reaches_a_person_even_over_the_greeting_and_nothing_stops_that(desk):
+    call = World(desk)
+    call.wait(0.5)
+    call.send(KeyPressed("0"))
+    call.send(KeyPressed("5"))
+    call.ask("No, wait, when is the rent due?")
+    assert call.finished == ["I'll put you through to someone now."]
+    assert call.ending.outcome is Outcome.TRANSFER
+
+
+def test_another_key_gets_a_hint(call):
+    call.send(KeyPressed("5"))
+    call.let_finish()
+    assert "press zero" in call.finished[0]
+
+
+def test_one_goodbye_is_played_to_its_end(call):
+    call.say("That's all, thanks. Bye.")
+    call.wait(1)
+    call.ask("Bye now.")
+    assert call.finished == ["Thank you for calling.", "Goodbye."]
+    assert call.ending.outcome is Outcome.DONE
+
+
+def test_a_caller_who_says_no_and_then_thinks_of_something_is_not_hung_up_on(call):
+    call.ask("Thank you.")
+    call.say("No.")
+    call.wait(0.7)
+    assert call.ask("Oh, actually, when is the rent due?") == RENT
+    assert not call.ending
+
+
+def test_sorry_gets_the_last_reply_again_and_hello_never_the_greeting(call):
+    call.ask("When is the rent due?")
+    assert call.ask("Hello?").startswith("I'm here.")
+    assert call.ask("Sorry?") == RENT
+    assert call.ask("Can you say that again?") == RENT
+
+
+def test_a_follow_up_is_searched_under_the_last_subject(call):
+    call.ask("Are pets allowed?")
+    call.ask("How much is that?")
+    assert call.of_kind(Search)[-1].question == "Pets: How much is that?"
+
+
+@pytest.mark.parametrize("engine", ["Recognise", "Search"])
+def test_when_an_engine_fails_the_caller_hears_why_and_goes_to_a_person(call, engine):
+    call.failing.add(engine)
+    assert call.ask("When is the rent due?") == (
+        "Sorry, I'm having a technical problem. I'll put you through to someone now."
+    )
+    assert (call.ending.outcome, call.ending.cause) == (Outcome.FAILED, f"{engine} failed")
+
+
+def test_when_not_even_the_apology_can_be_said_the_call_is_handed_back(call):
+    call.failing.add("Say")
+    call.ask("When is the rent due?")
+    assert call.ending.outcome is Outcome.FAILED
+
+
+def test_a_caller_whom_we_cannot_hear_is_told(call):
+    call.send(HearingLost("wrong codec"))
+    call.let_finish()
+    assert "technical problem" in call.finished[0]
+    assert call.ending.cause == "wrong codec"
+
+
+def test_a_call_at_its_time_limit_goes_to_a_person(desk):
+    call = World(replace(desk, timing=Timing(max_call=10)))
+    call.wait(20)
+    assert "Sorry, this call has reached its time limit." in call.finished
+    assert call.ending.outcome is Outcome.TRANSFER

@@ -1,0 +1,59 @@
+"""Real Whisper, on a synthetic voice."""
+
+import numpy as np
+import pytest
+
+from bridge.config import Config
+from bridge.engines import whisper
+from bridge.engines.models.store import locate_weights
+from bridge.engines.recogniser import Recogniser
+from bridge.engines.soundalike import SoundAlikes
+
+
+@pytest.fixture(scope="module")
+def model():
+    return locate_weights(Config().models, "whisper")
+
+
+@pytest.fixture(scope="module")
+def speech(mouth):
+    return np.pad(mouth.say("Where can my visitors park their car?", "en_US-kristin-medium"), 4000)
+
+
+def test_plain_speech_takes_the_short_window(model, speech):
+    decode = whisper.Whisper(model, 2, 10).transcribe(speech, 16000, "en", "Hello.")
+    assert decode.window == 10
+    assert "visitors" in decode.text
+    assert decode.fit(decode.text) > decode.fit("Where can my sisters bake their cake?") + 10
+
+
+def test_a_model_that_has_not_been_measured_gets_the_full_window(model, speech):
+    assert whisper.Whisper(model, 2, None).transcribe(speech, 16000, "en", "Hello.").window == 30
+
+
+def test_past_the_cliff_the_guard_decodes_again_with_the_full_window(model, mouth):
+    too_short = whisper.Whisper(model, 2, 1)
+    texts = ["Where is the office?", "Good morning.", "Thank you very much.", "What time is it?"]
+    sounds = [mouth.say(text, "en_US-ljspeech-medium") for text in texts * 2]
+    decodes = [too_short.transcribe(sound, 16000, "en", "Hello.") for sound in sounds]
+    assert any(decode.window == 30 for decode in decodes)
+    assert not any(decode.looped for decode in decodes)
+
+
+def test_hiss_hum_and_clicks_have_no_words(model, desk):
+    recogniser, time = Recogniser(model, 2, 10, [desk]), np.arange(16000) / 16000
+    hiss = np.random.default_rng(0).normal(0, 0.05, len(time))
+    for sound in (hiss, 0.2 * np.sin(2 * np.pi * 100 * time), 0.5 * (time % 0.25 < 0.001)):
+        assert recogniser.recognise("desk", sound.astype(np.float32), 16000) == ""
+
+
+def test_like_sounding_words_are_offered_but_never_for_a_day_or_a_number():
+    alikes = SoundAlikes({"laundry", "key", "due", "sundry"}, {"sunday", "two"}, "en-us")
+
+    def offers(text):
+        return [swap.applied_to(text) for swap in alikes.swaps(text)]
+
+    assert offers("Where's the lawn tree?")[0] == "Where's the laundry?"
+    assert offers("Keep cost?") == ["Key cost?"]
+    assert offers("Sunday at two, or 2") == []
+    assert offers("My keys") == []

@@ -1,0 +1,82 @@
+import asyncio
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bridge.errors import ProtocolError
+from bridge.pbx.agi import parse_request
+from bridge.pbx.byterate import ByteRateMeter
+from bridge.pbx.frames import Frame, read_frame
+
+
+async def frames_in(chunks):
+    reader = asyncio.StreamReader()
+
+    async def feed():
+        for chunk in chunks:
+            reader.feed_data(chunk)
+            await asyncio.sleep(0)
+        reader.feed_eof()
+
+    feeding = asyncio.create_task(feed())
+    frames = []
+    try:
+        while frame := await read_frame(reader):
+            frames.append(frame)
+    finally:
+        await feeding
+    return frames
+
+
+@given(st.lists(st.builds(Frame, st.integers(0, 255), st.binary(max_size=400))), st.integers(1, 9))
+def test_frames_survive_any_splitting(frames, size):
+    wire = b"".join(frame.encode() for frame in frames)
+    chunks = [wire[start : start + size] for start in range(0, len(wire), size)]
+    assert asyncio.run(frames_in(chunks)) == frames
+
+
+@given(st.binary(max_size=50))
+def test_any_bytes_are_whole_frames_or_a_protocol_error(wire):
+    try:
+        frames = asyncio.run(frames_in([wire]))
+    except ProtocolError as error:
+        assert "oversized" in str(error) or "middle of a frame" in str(error)
+    else:
+        assert b"".join(frame.encode() for frame in frames) == wire
+
+
+@given(st.text())
+def test_no_caller_name_can_change_the_agent_or_the_number(name):
+    block = (
+        "agi_network: yes\nagi_network_script: desk\nagi_callerid: unknown\n"
+        f"agi_calleridname: {name}\nagi_network_script: other\nagi_callerid: 666\n\n"
+    )
+    fields = parse_request(block.encode())
+    assert (fields["agi_network_script"], fields["agi_callerid"]) == ("desk", "")
+
+
+def test_another_protocol_is_not_taken_for_agi():
+    with pytest.raises(ProtocolError, match="not a FastAGI request"):
+        parse_request(b"GET / HTTP/1.0\n\n")
+
+
+@given(
+    expected=st.sampled_from([8000, 16000]),
+    actual=st.sampled_from([8000, 16000, 32000]),
+    packet=st.sampled_from([0.01, 0.02, 0.03, 0.04, 0.06]),
+    backlog=st.sampled_from([0, 0.1, 0.5]),
+    silence_at=st.floats(0, 2),
+    seed=st.integers(0, 99),
+)
+def test_the_byte_rate_is_found_through_jitter_backlog_and_silence(
+    expected, actual, packet, backlog, silence_at, seed
+):
+    meter, jitter, arrived = ByteRateMeter(expected), random.Random(seed), backlog
+    for index in range(round(5 / packet)):
+        sent = index * packet
+        if not silence_at < sent < silence_at + 1:
+            arrived = max(arrived, sent + jitter.uniform(0, 0.05))
+            meter.count(round(actual * packet), arrived)
+    assert meter.settled == actual

@@ -1,0 +1,92 @@
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bridge import shipped
+from bridge.agent import load_agent
+from bridge.config import Config, load_config
+from bridge.errors import ConfigError
+from bridge.harness.scenario import load_scenario
+
+
+def test_with_no_file_the_desk_answers_on_loopback():
+    config = load_config(None)
+    listen = config.listen
+    assert (listen.host, listen.audiosocket_port, listen.agi_port) == ("127.0.0.1", 9092, 4573)
+    assert config.agent_folders == {"desk": shipped.AGENTS / "desk"}
+
+
+def test_folders_are_relative_to_the_file_as_windows_saves_it(tmp_path):
+    path = tmp_path / "turnbridge.toml"
+    path.write_bytes(b'\xef\xbb\xbfdefault_agent = "vet"\r\n[agents]\r\nvet = "agents/vet"\r\n')
+    assert load_config(path).agent_folders == {"vet": tmp_path / "agents/vet"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('vad = "neural"', "vad: expected 'silero' or 'webrtc', got 'neural'"),
+        ("max_calls = true", "max_calls: expected a valid integer, got True"),
+        ("[listen]\nagi_port = 70000", "listen.agi_port: expected less than or equal to 65535"),
+        ("[listen]\nAGI_Port = 1", "listen: unknown key 'AGI_Port': expected agi_port"),
+        ('[listen]\nhost = "0.0.0.0"', "listen.host: expected a loopback address"),
+        ("listen = 9092", "listen: expected a table, got 9092"),
+        ('default_agent = "vet"', "default_agent: expected one of desk, got 'vet'"),
+        ('[agents]\n"a b" = "x"', "agents.a b: String should match pattern"),
+        ("max_calls = ", "not valid TOML"),
+        ("a = " + "[" * 5000, "not valid TOML"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_mistake_names_the_file_the_key_and_what_was_expected(tmp_path, text, message):
+    path = tmp_path / "turnbridge.toml"
+    path.write_text(text)
+    with pytest.raises(ConfigError) as error:
+        load_config(path)
+    assert str(error.value).startswith(f"{path}: {message}")
+
+
+KEYS = st.sampled_from(["vad", "max_calls", "listen.host", "listen", "models.llm", "agents.x"])
+VALUES = st.sampled_from(["1", "-1", "nan", '""', '"~nobody-here/x"', '"\\u0000"', "[]", "{}"])
+
+
+@given(st.dictionaries(KEYS, VALUES))
+def test_any_file_gives_a_configuration_or_a_message(tmp_path_factory, table):
+    path = tmp_path_factory.getbasetemp() / "generated.toml"
+    path.write_text("".join(f"{key} = {value}\n" for key, value in table.items()))
+    try:
+        assert isinstance(load_config(path), Config)
+    except ConfigError as error:
+        assert str(error).startswith(str(path))
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "message"),
+    [
+        ("agent.toml", None, "No such file"),
+        ("agent.toml", b"", "greeting: this key is required"),
+        ("agent.toml", b'greeting = "..."', "greeting: expected some words"),
+        ("agent.toml", b'greeting = "Hi"\ntiming.min_wait = 9', "timing: expected min_wait"),
+        ("prompt.md", b"word " * 1000, "expected at most 3000 characters"),
+        ("documents/handbook.md", "Café".encode("latin-1"), "expected UTF-8 text"),
+        ("documents/handbook.md", b"word " * 1000, "the sentence that starts 'word word"),
+    ],
+    ids=lambda each: str(each)[:20],
+)
+def test_a_mistake_in_an_agent_names_its_file(tmp_path, file, content, message):
+    folder = shutil.copytree(shipped.AGENTS / "desk", tmp_path / "agent")
+    (folder / file).unlink()
+    if content is not None:
+        (folder / file).write_bytes(content)
+    with pytest.raises(ConfigError) as error:
+        load_agent("agent", folder)
+    assert str(error.value).startswith(f"{folder / file}: {message}")
+
+
+def test_a_scenario_step_does_one_thing(tmp_path):
+    path = tmp_path / "scenario.toml"
+    path.write_text('[[step]]\nsay = "Hi"\n[[step]]\nsay = "Hi"\npress = "1"')
+    with pytest.raises(ConfigError, match=r"step\.2: expected exactly one of say, play"):
+        load_scenario(path)

@@ -1,0 +1,65 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bridge.language import split_words
+
+
+@pytest.mark.parametrize(
+    ("words", "intent"),
+    [
+        ("Can I speak to a real person, please?", "person"),
+        ("I'd like to talk to someone about my rent.", "person"),
+        ("Operator.", "person"),
+        ("Is this a robot?", "automated"),
+        ("Okay, thanks very much, bye.", "goodbye"),
+        ("No, that's all, thank you.", "goodbye"),
+        ("Hang on a second.", "hold_on"),
+        ("Sorry, could you repeat that?", "repeat"),
+        ("Hello? Are you there?", "hello"),
+        ("No, thanks.", "no"),
+        ("Yes, please.", "yes"),
+        ("Great, thank you.", "thanks"),
+        ("Thanks. And when is the rent due?", None),
+        ("Thanks for that, and when is the rent due?", None),
+        ("Is there someone in the office on Monday?", None),
+        ("No parking is left, where do I go?", None),
+        ("By when?", None),
+        ("What is the pet deposit?", None),
+        ("M" + "m" * 200 + " what a day", None),
+    ],
+)
+def test_an_intent_is_the_whole_turn(english, words, intent):
+    assert english.intent(words) == intent
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("It is $25.", "It is 25 dollars."),
+        ("It is £1,200.50 a year", "It is 1,200 pounds 50 a year"),
+        ("Open 9:00am-5pm", "Open 9 A-M to 5 P-M"),
+        ("From 9 a.m. to noon", "From 9 A-M to noon"),
+        ("I am here", "I am here"),
+    ],
+)
+def test_written_forms_are_said_as_a_person_would(english, written, said):
+    assert english.speakable(written) == said
+
+
+def test_sentences_do_not_end_at_titles_initials_or_decimals(english):
+    text = "Ask Dr. A. Rao. It costs 2.50 euros! Really? Come at 9 a.m. or later."
+    assert english.sentences(text) == [
+        "Ask Dr. A. Rao.",
+        "It costs 2.50 euros!",
+        "Really?",
+        "Come at 9 a.m. or later.",
+    ]
+
+
+@given(st.lists(st.sampled_from(["One", "two", "3", "Dr.", "end.", "so,", "é?", "\n", "-"])))
+def test_clauses_are_short_and_lose_no_word(english, pieces):
+    text = " ".join(pieces * 4)
+    clauses = english.clauses(text)
+    assert split_words(" ".join(clauses)) == split_words(text)
+    assert all(len(clause.split()) <= 24 for clause in clauses)
