@@ -46,6 +46,12 @@ class Phrases(Table):
     call_again: str
 
 
+class Sounds(Table):
+    espeak_voice: str
+    confused: tuple[str, ...]
+    ignored: str
+
+
 class Words(Table):
     dangling: WordSet
     function: WordSet
@@ -96,7 +102,7 @@ class WriterPrompts(Table):
 class Language(Table):
     code: str
     stemmer: str
-    espeak_voice: str
+    sounds: Sounds
     phrases: Phrases
     words: Words
     patterns: Patterns

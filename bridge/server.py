@@ -1,5 +1,6 @@
 """The service: loads the agents and models, opens the ports, and admits calls."""
 
+import asyncio
 import contextlib
 import logging
 from collections.abc import AsyncIterator, Callable, Mapping
@@ -49,6 +50,9 @@ class Operator:
         self.calls += 1
         try:
             ending = await call.run()
+        except asyncio.CancelledError:
+            log.warning("ended, %s: the server is stopping", Outcome.FAILED)
+            raise
         finally:
             self.calls -= 1
         level = logging.WARNING if ending.outcome is Outcome.FAILED else logging.INFO

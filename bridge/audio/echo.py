@@ -23,7 +23,7 @@ class EchoGate:
         self._played.append(pcm.level(frame))
         if max(self._played) < _SPEAKING_LEVEL:
             return
-        # A measure lasts twice the longest delay: what is played in its first half echoes inside it.
+        # A measure lasts twice the longest delay: what its first half plays echoes inside it.
         if self._frames_measured < _LONGEST_ECHO_FRAMES:
             self._loudest_played = max(self._loudest_played, self._played[-1])
         self._frames_measured += 1

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import numpy as np
-from piper import PiperConfig, PiperVoice
+from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from bridge.audio import pcm
 from bridge.audio.pcm import MODEL_RATE, Samples
@@ -16,7 +16,9 @@ _AUDIBLE = 0.01
 
 
 class Voice:
-    def __init__(self, model: Path, threads: int) -> None:
+    def __init__(self, model: Path, threads: int, variation: float | None) -> None:
+        """`variation` is how much each rendering differs. None leaves it to the voice."""
+        self._settings = SynthesisConfig(noise_scale=variation)
         config = json.loads(model.with_suffix(".onnx.json").read_bytes())
         self._voice = PiperVoice(open_session(model, threads), PiperConfig.from_dict(config))
 
@@ -24,7 +26,7 @@ class Voice:
         """Speech at MODEL_RATE with no silence at either end, which would add to the reply gap."""
         rate = self._voice.config.sample_rate
         # Piper reads what is between double square brackets as phonemes.
-        sentences = self._voice.synthesize(text.replace("[", " "))
+        sentences = self._voice.synthesize(text.replace("[", " "), self._settings)
         speech = np.concatenate([pcm.silence(0, rate), *(s.audio_float_array for s in sentences)])
         audible = np.flatnonzero(np.abs(speech) > _AUDIBLE)
         if not audible.size:

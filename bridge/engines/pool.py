@@ -18,7 +18,8 @@ from bridge.errors import EngineError, ModelError
 from bridge.knowledge.finding import Finding
 
 _MOST_THREADS = 4
-_JOB_SECONDS = 12.0
+_JOB_SECONDS = 10.0
+_VOICE_VARIATION = 0.33  # half of Piper's usual, which slurs words on a phone line
 _RECENT_SPEECH_SECONDS = 600
 _SPEECH_BEFOREHAND_SECONDS = 300  # for each agent; the rest is rendered when it is asked for
 # The cliff differs by model, so one that has not been measured gets the full window.
@@ -34,12 +35,13 @@ class Engines:
         checked = (s for name, s in _SHORTEST_WINDOWS.items() if re.fullmatch(name, models.whisper))
         whisper = (files["whisper"], threads, next(checked, None), agents)
         search = (files["embedder"], files["judge"], threads, agents)
+        voice = (files["voice"], threads, _VOICE_VARIATION)
         llm = (files["llm"], threads, {agent.name: prefix_for(agent) for agent in agents})
         self.scheduler = Scheduler(
             {
                 "whisper": Load("bridge.engines.recogniser:Recogniser", whisper, niceness=5),
                 "search": Load("bridge.knowledge.searcher:Searcher", search, niceness=5),
-                "voice": Load("bridge.engines.piper:Voice", (files["voice"], threads), niceness=5),
+                "voice": Load("bridge.engines.piper:Voice", voice, niceness=5),
                 "llm": Load("bridge.engines.llm:Writer", llm, niceness=10),
             },
             slots=cores // threads,

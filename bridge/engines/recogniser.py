@@ -69,7 +69,7 @@ def _log_probability_of(swap: Swap, decode: Decode) -> float:
 
 
 def _context(agent: Agent) -> str:
-    """As if the agent had just named its subjects, or where they are too many, said its greeting."""
+    """As if the agent had just named its subjects or, if they are many, said its greeting."""
     subjects = ", ".join(dict.fromkeys(each.heading for each in agent.passages if each.heading))
     if 0 < len(subjects) <= _LONGEST_CONTEXT_CHARACTERS:
         return agent.language.questions.subjects.format(subjects=subjects.lower())
@@ -82,4 +82,4 @@ def _sound_alikes(agent: Agent) -> SoundAlikes:
     fixed = words.days | words.pivotal | words.numbers
     written = {word for each in agent.passages for word in split_words(str(each)) if word.isalpha()}
     wanted = {word for word in written - words.function - fixed if len(word) > 2} | words.asking
-    return SoundAlikes(wanted, fixed, agent.language.espeak_voice)
+    return SoundAlikes(wanted, fixed, agent.language.sounds)

@@ -8,28 +8,11 @@ from typing import NamedTuple
 from piper.phonemize_espeak import EspeakPhonemizer
 from rapidfuzz import fuzz, process
 
+from bridge.language import Sounds
+
 _LEAST_SIMILARITY = 70
 _LONGEST_MISHEARING_WORDS = 3
 _WORD = re.compile(r"\w+(?:'\w+)*")
-# Sounds that a phone line confuses count as one. Stress and length marks count as none.
-_CONFUSED = (
-    "pb",
-    "tdɾʔ",
-    "kɡ",
-    "fvθð",
-    "sz",
-    "ʃʒ",
-    "nmŋ",
-    "iɪᵻ",
-    "ɛeæ",
-    "aɑɔɒoʌ",
-    "uʊ",
-    "əɐ",
-    "ɹɚɜ",
-)
-_FOLD = str.maketrans(
-    {sound: group[0] for group in _CONFUSED for sound in group} | dict.fromkeys("ˈˌː ")
-)
 
 
 class Swap(NamedTuple):
@@ -46,12 +29,17 @@ class Swap(NamedTuple):
 
 
 class SoundAlikes:
-    def __init__(self, wanted: Set[str], fixed: Set[str], espeak_voice: str) -> None:
+    def __init__(self, wanted: Set[str], fixed: Set[str], sounds: Sounds) -> None:
         phonemizer = EspeakPhonemizer()
+        fold = str.maketrans(
+            {sound: group[0] for group in sounds.confused for sound in group}
+            | dict.fromkeys(sounds.ignored)
+        )
 
         @lru_cache(maxsize=20_000)
         def sound_of(word: str) -> str:
-            return "".join(map("".join, phonemizer.phonemize(espeak_voice, word))).translate(_FOLD)
+            (phonemes, *_) = phonemizer.phonemize(sounds.espeak_voice, word) or [[]]
+            return "".join(phonemes).translate(fold)
 
         self._sound_of, self._fixed = sound_of, fixed
         self._sounds = {word: sound_of(word) for word in sorted(wanted)}

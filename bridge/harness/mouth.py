@@ -39,7 +39,7 @@ class Mouth:
                 model = locate_weights(self._models.model_copy(update={"voice": name}), "voice")
             except ModelError as error:
                 raise ModelError(f"{error} --voice {name}") from None
-            self._voices[name] = Voice(model, threads=2)
+            self._voices[name] = Voice(model, threads=2, variation=None)
         return self._voices[name]
 
 

@@ -23,6 +23,12 @@ RUBBISH = {"say": "On what day is the rubbish collected?", "expect": ["tuesday"]
 PARCELS = {"say": "How long do you keep parcels for?"}
 
 
+def worker_process(name):
+    children = " ".join(path.read_text() for path in Path("/proc/self/task").glob("*/children"))
+    commands = {int(pid): Path(f"/proc/{pid}/cmdline").read_text() for pid in children.split()}
+    return next(pid for pid, command in commands.items() if command.endswith(f"{name}\0"))
+
+
 def assert_right(turns):
     assert [turn for turn in turns if not turn.right or turn.cut_in] == []
 
@@ -119,15 +125,9 @@ async def test_the_llm_writes_from_the_facts_and_switches_between_agents(server,
 
 
 async def test_a_worker_killed_in_mid_call_is_replaced_and_the_caller_is_answered(converse, caplog):
-    children = " ".join(path.read_text() for path in Path("/proc/self/task").glob("*/children"))
-    (whisper,) = (
-        int(pid)
-        for pid in children.split()
-        if Path(f"/proc/{pid}/cmdline").read_bytes().endswith(b"whisper\0")
-    )
     call = asyncio.create_task(converse(RUBBISH))
     await until(lambda: "answered by" in caplog.text)
-    os.kill(whisper, signal.SIGKILL)
+    os.kill(worker_process("whisper"), signal.SIGKILL)
     assert_right(await call)
     assert "restarting the whisper engine" in caplog.text
 

@@ -47,8 +47,8 @@ def test_hiss_hum_and_clicks_have_no_words(model, desk):
         assert recogniser.recognise("desk", sound.astype(np.float32), 16000) == ""
 
 
-def test_like_sounding_words_are_offered_but_never_for_a_day_or_a_number():
-    alikes = SoundAlikes({"laundry", "key", "due", "sundry"}, {"sunday", "two"}, "en-us")
+def test_like_sounding_words_are_offered_but_never_for_a_day_or_a_number(english):
+    alikes = SoundAlikes({"laundry", "key", "due", "sundry"}, {"sunday", "two"}, english.sounds)
 
     def offers(text):
         return [swap.applied_to(text) for swap in alikes.swaps(text)]
