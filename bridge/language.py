@@ -36,6 +36,7 @@ class Phrases(Table):
     goodbye: str
     automated: str
     unknown: str
+    may_help: str
     offer_person: str
     transferring: str
     cannot_transfer: str
@@ -62,6 +63,7 @@ class Words(Table):
     asking: WordSet
     abbreviations: WordSet
     conjunctions: WordSet
+    synonyms: tuple[WordSet, ...]
     chat: WordSet
 
 
@@ -74,6 +76,7 @@ class Patterns(Table):
     opener: Pattern
     follow_up: Pattern
     question: Pattern
+    asks: Pattern
 
 
 class Questions(Table):
@@ -90,6 +93,8 @@ class JudgePrompts(Table):
     confirm: str
     yes: str
     no: str
+    first_weights: dict[str, float]
+    second_weights: dict[str, float]
 
 
 class WriterPrompts(Table):

@@ -10,7 +10,8 @@ from bridge.dialogue.prompt import with_facts
 from bridge.dialogue.reply import Reply, StockReplies
 from bridge.knowledge.finding import Finding, Match
 
-ANSWERS_ABOVE = 0.5
+SURE_ABOVE = 0.5
+MAY_HELP_ABOVE = 0.35
 _LONGEST_QUESTION_WORDS = 60  # of a monologue, its end is what the caller wants answered
 
 
@@ -46,7 +47,7 @@ class Answer:
     def found(self, finding: Finding) -> None:
         self.job, self.searching = None, False
         language = self._agent.language
-        self._matches = [match for match in finding.matches if match.probability > ANSWERS_ABOVE]
+        self._matches = [match for match in finding.matches if match.probability > SURE_ABOVE]
         self._unsaid = [sentence for match in self._matches for sentence in match.quote]
         if self._matches:
             self.reply.topic = self._matches[-1].passage.heading
@@ -58,7 +59,8 @@ class Answer:
         elif self._matches:
             self.reply.lines += self._unsaid
         else:
-            unknown = self._stock.unknown()
+            close = (each.quote for each in finding.matches if each.probability > MAY_HELP_ABOVE)
+            unknown = self._stock.unknown(next(close, ()))
             self.reply.lines, self.reply.asks = unknown.lines, unknown.asks
 
     def wrote(self, text: str, finished: bool) -> None:

@@ -1,5 +1,6 @@
 """One reply of the agent, from its first draft until it has been said."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -31,10 +32,13 @@ class StockReplies:
     def __init__(self, phrases: Phrases, can_transfer: bool) -> None:
         self._phrases, self._can_transfer = phrases, can_transfer
 
-    def unknown(self) -> Reply:
+    def unknown(self, nearest: Sequence[str]) -> Reply:
+        """`nearest` are sentences that may answer, but that the agent cannot vouch for."""
+        phrases = self._phrases
+        lines = [phrases.may_help, *nearest] if nearest else [phrases.unknown]
         if self._can_transfer:
-            return Reply([self._phrases.unknown, self._phrases.offer_person], Asks.PERSON)
-        return Reply([self._phrases.unknown, self._phrases.anything_else], Asks.ANYTHING_ELSE)
+            return Reply([*lines, phrases.offer_person], Asks.PERSON)
+        return Reply([*lines, phrases.anything_else], Asks.ANYTHING_ELSE)
 
     def person(self, cause: str) -> Reply:
         if self._can_transfer:

@@ -81,5 +81,7 @@ def _sound_alikes(agent: Agent) -> SoundAlikes:
     # Leaning towards the documents' days and negations would change what was asked.
     fixed = words.days | words.pivotal | words.numbers
     written = {word for each in agent.passages for word in split_words(str(each)) if word.isalpha()}
+    written = written.union(*(group for group in words.synonyms if group & written))
+    written |= {stem for word in written if word.startswith(stem := agent.language.stem(word))}
     wanted = {word for word in written - words.function - fixed if len(word) > 2} | words.asking
     return SoundAlikes(wanted, fixed, agent.language.sounds)

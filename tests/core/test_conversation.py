@@ -61,6 +61,14 @@ def test_an_unknown_answer_offers_a_person_and_yes_transfers_after_saying_so(cal
     assert call.ending.outcome is Outcome.TRANSFER
 
 
+def test_a_doubtful_passage_is_said_to_be_so_and_an_unlikely_one_is_not_said(call):
+    offer = "Would you like me to put you through to someone?"
+    call.probability = 0.4
+    assert call.ask("When is the rent due?") == f"I'm not sure, but this may help. {RENT} {offer}"
+    call.probability = 0.2
+    assert call.ask("How much is the rent?") == f"Sorry, I don't know that. {offer}"
+
+
 def test_yes_over_the_end_of_the_offer_counts_but_over_its_start_does_not(desk):
     outcomes = []
     for seconds_into_reply in (2.0, 4.2):

@@ -17,6 +17,7 @@ class World:
         self.agent, self.core, self.now = agent, Core(agent, can_transfer), 0.0
         self.delays = {"Recognise": 0.15, "Search": 0.1, "Write": 0.5}
         self.failing = set()
+        self.probability = 0.9
         self.draft = "I'm well, thank you."
         self.issued = []  # (time, command)
         self.started = []  # (time, text) of each clause that began to play
@@ -135,7 +136,7 @@ class World:
     def _find(self, question):
         """A passage answers if the question names its heading."""
         named = [each for each in self.agent.passages if each.heading.lower() in question.lower()]
-        matches = tuple(Match(each, each.sentences[:1], 0.9) for each in named)
+        matches = tuple(Match(each, each.sentences[:1], self.probability) for each in named)
         return Finding(matches, small_talk=not named and "how are you" in question.lower())
 
 
