@@ -95,14 +95,11 @@ class Call:
         engines, agent, job, tell = self._engines, self._agent, command.job, self._events.put_nowait
         try:
             match command:
-                case commands.Recognise(spans=spans):
+                case commands.Recognise(spans=spans, slowly=slowly):
                     assert self._listener
                     tape = self._listener.tape
-                    tell(
-                        events.Recognised(
-                            job, await engines.recognise(agent, tape.cut(spans), tape.rate)
-                        )
-                    )
+                    heard = await engines.recognise(agent, tape.cut(spans), tape.rate, slowly)
+                    tell(events.Recognised(job, heard))
                 case commands.Search(question=question):
                     tell(events.Found(job, await engines.search(agent, question)))
                 case commands.Write(messages=messages):

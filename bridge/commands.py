@@ -30,6 +30,7 @@ class Message(NamedTuple):
 class Recognise:
     job: int
     spans: tuple[Span, ...]
+    slowly: bool = False  # with Whisper's full window
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,8 +65,10 @@ class Core:
                 floor.speech_started(now)
             case events.SpeechPaused():
                 floor.speech_paused(now, event)
-            case events.Recognised(job, text) if floor.turn.awaits(job):
-                floor.recognised(job, text)
+            case events.Recognised(job, transcript) if floor.turn.awaits(job):
+                floor.recognised(job, transcript)
+            case events.Recognised(job, transcript) if answer := conversation.answer_for(job):
+                answer.heard_again(transcript.text)
             case events.Found(job, finding) if answer := conversation.answer_for(job):
                 answer.found(finding)
             case events.Wrote(job, text, finished) if answer := conversation.answer_for(job):
@@ -78,8 +80,8 @@ class Core:
 
     def _job_failed(self, now: float, job: int, cause: str) -> None:
         answer = self.conversation.answer_for(job)
-        if answer and not answer.searching:
-            answer.stop_writing()
+        if answer and answer.can_do_without_its_job:
+            answer.do_without_its_job()
         elif not (answer or self._floor.turn.awaits(job) or self._speaker.awaits(job)):
             return
         elif self.conversation.interruptible:

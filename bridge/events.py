@@ -28,9 +28,15 @@ class KeyPressed:
 
 
 @dataclass(frozen=True, slots=True)
+class Transcript:
+    text: str  # empty for a sound without words
+    doubtful: bool = False  # a slower hearing might give other words
+
+
+@dataclass(frozen=True, slots=True)
 class Recognised:
     job: int
-    text: str  # empty for a sound without words
+    transcript: Transcript
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,14 +1,18 @@
-"""Working out the reply to a question: search, then quote, write or decline."""
+"""Working out the reply to a question: search, then quote, write or decline.
 
-import re
-from collections.abc import Sequence
+Before declining, words that Whisper doubted are heard again slowly and searched once more. That
+waits for the turn to be confirmed, because half a question rarely finds anything either.
+"""
+
+from collections.abc import Callable, Sequence
 
 from bridge.agent import Agent
-from bridge.commands import Cancel, Message, Outbox, Search, Write
-from bridge.dialogue.grounding import Grounds, is_harmless_chat
+from bridge.commands import Cancel, Message, Outbox, Recognise, Search, Span, Work, Write
+from bridge.dialogue.draft import Draft
 from bridge.dialogue.prompt import with_facts
 from bridge.dialogue.reply import Reply, StockReplies
 from bridge.knowledge.finding import Finding, Match
+from bridge.language import plain
 
 SURE_ABOVE = 0.5
 MAY_HELP_ABOVE = 0.35
@@ -16,96 +20,97 @@ _LONGEST_QUESTION_WORDS = 60  # of a monologue, its end is what the caller wants
 
 
 class Answer:
-    """Fills in `reply`, and is finished when it has no `job`."""
+    """Fills in `reply`. Once confirmed, it is finished when it has no `job`."""
 
     def __init__(
         self,
-        question: str,
+        words: str,
+        subject: str,
         history: Sequence[Message],
         agent: Agent,
         stock: StockReplies,
         outbox: Outbox,
     ) -> None:
         self.reply = Reply()
-        self._question = " ".join(question.split()[-_LONGEST_QUESTION_WORDS:])
-        self._history, self._agent, self._stock, self._outbox = history, agent, stock, outbox
-        self._matches: list[Match] = []
-        self._unsaid: list[str] = []  # source sentences that no spoken clause has covered
-        self._grounds: Grounds | None = None
-        self._written = ""
-        self.searching = True
-        joins = "|".join(sorted(agent.language.words.conjunctions))
-        self._clause_end = re.compile(rf"[.!?;](?=\s)|,(?= (?:{joins}) )")
-        self.job: int | None = outbox.new_job()
-        outbox.put(Search(self.job, self._question))
+        self.job: int | None = None
+        self._subject, self._history = subject, history
+        self._agent, self._stock, self._outbox = agent, stock, outbox
+        self._doubtful_spans: tuple[Span, ...] | None = None  # None until the turn is confirmed
+        self._unsure: list[Match] | None = None  # None until a search has found nothing sure
+        self._draft: Draft | None = None
+        self._search(words)
+
+    @property
+    def can_do_without_its_job(self) -> bool:
+        return self._draft is not None or self._unsure is not None
+
+    def do_without_its_job(self) -> None:
+        self.job = None
+        if self._draft:
+            self.reply.lines += self._draft.left_out(self._question)
+            return
+        nearest = max(self._unsure or (), key=lambda match: match.probability, default=None)
+        may_help = nearest.quote if nearest and nearest.probability > MAY_HELP_ABOVE else ()
+        unknown = self._stock.unknown(may_help)
+        self.reply.lines, self.reply.asks = unknown.lines, unknown.asks
 
     def cancel(self) -> None:
         if self.job:
             self._outbox.put(Cancel(self.job))
         self.job = None
 
-    def found(self, finding: Finding) -> None:
-        self.job, self.searching = None, False
-        language = self._agent.language
-        self._matches = [match for match in finding.matches if match.probability > SURE_ABOVE]
-        self._unsaid = [sentence for match in self._matches for sentence in match.quote]
-        if self._matches:
-            self.reply.topic = self._matches[-1].passage.heading
-        if finding.small_talk:
-            self._write(*self._history, Message("user", self._question))
-        elif len(self._matches) > 1:
-            self._grounds = Grounds([match.passage for match in self._matches], language)
-            self._write(with_facts(self._question, self._unsaid, language))
-        elif self._matches:
-            self.reply.lines += self._unsaid
+    def confirm(self, doubtful_spans: tuple[Span, ...]) -> None:
+        self._doubtful_spans = doubtful_spans
+        if self._unsure is not None:
+            self._hear_again_or_decline()
+
+    def heard_again(self, words: str) -> None:
+        if plain(words) in ("", plain(self._words)):
+            self.do_without_its_job()
         else:
-            close = (each.quote for each in finding.matches if each.probability > MAY_HELP_ABOVE)
-            unknown = self._stock.unknown(next(close, ()))
-            self.reply.lines, self.reply.asks = unknown.lines, unknown.asks
+            self._search(words)
+
+    def found(self, finding: Finding) -> None:
+        self.job = None
+        sure = [match for match in finding.matches if match.probability > SURE_ABOVE]
+        quotes = [sentence for match in sure for sentence in match.quote]
+        self.reply.topic = sure[-1].passage.heading if sure else ""
+        if finding.small_talk:
+            self._write(sure, *self._history, Message("user", self._question))
+        elif len(sure) > 1:
+            self._write(sure, with_facts(self._question, quotes, self._agent.language))
+        elif sure:
+            self.reply.lines += quotes
+        else:
+            self._unsure = [*(self._unsure or ()), *finding.matches]
+            self._hear_again_or_decline()
 
     def wrote(self, text: str, finished: bool) -> None:
-        self._written += text
-        while end := self._clause_end.search(self._written):
-            clause, self._written = self._written[: end.end()], self._written[end.end() :]
-            if not self._accept(clause):
-                self.cancel()
-                self.stop_writing()
-                return
-        if finished:
-            self._accept(self._written)
-            self.stop_writing()
+        assert self._draft
+        self.reply.lines += self._draft.add(text, finished)
+        if finished or self._draft.stopped:
+            self.cancel()
+            self.do_without_its_job()
 
-    def stop_writing(self) -> None:
-        """However the draft ended, the sources' own sentences supply what it left out."""
-        self.job = None
-        said = set(self._agent.language.content(" ".join(self.reply.lines)))
-        for match in self._matches:
-            if set(match.quote) <= set(self._unsaid):
-                self.reply.lines += match.quote
-            else:
-                asked = set(self._agent.language.content(self._question)) - said
-                self.reply.lines += [
-                    sentence
-                    for sentence in match.quote
-                    if asked.intersection(self._agent.language.content(sentence))
-                    and sentence in self._unsaid
-                ]
-        if not self.reply.lines:
-            self.reply.lines.append(self._agent.language.phrases.automated)
+    @property
+    def _question(self) -> str:
+        return f"{self._subject}: {self._words}" if self._subject else self._words
 
-    def _write(self, *messages: Message) -> None:
+    def _search(self, words: str) -> None:
+        self._words = " ".join(words.split()[-_LONGEST_QUESTION_WORDS:])
+        self._start(lambda job: Search(job, self._question))
+
+    def _hear_again_or_decline(self) -> None:
+        if spans := self._doubtful_spans:
+            self._doubtful_spans = ()
+            self._start(lambda job: Recognise(job, spans, slowly=True))
+        elif spans is not None:
+            self.do_without_its_job()
+
+    def _write(self, sources: Sequence[Match], *messages: Message) -> None:
+        self._draft = Draft(sources, self._agent)
+        self._start(lambda job: Write(job, messages))
+
+    def _start(self, work: Callable[[int], Work]) -> None:
         self.job = self._outbox.new_job()
-        self._outbox.put(Write(self.job, messages))
-
-    def _accept(self, clause: str) -> bool:
-        language = self._agent.language
-        clause = language.writer.verdict.sub("", clause.strip())
-        if not clause:
-            return True
-        if self._grounds is None:
-            safe = is_harmless_chat(clause, self._agent.prompt, language)
-        elif safe := bool(sources := self._grounds.sources_of(clause)):
-            self._unsaid = [each for each in self._unsaid if each not in (sources or ())]
-        if safe:
-            self.reply.lines.append(clause)
-        return safe
+        self._outbox.put(work(self.job))

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field, replace
 
 from bridge.agent import Agent
-from bridge.commands import EndCall, Message, Outbox
+from bridge.commands import EndCall, Message, Outbox, Span
 from bridge.dialogue.answer import Answer
 from bridge.dialogue.reply import Asks, Reply, StockReplies
 from bridge.language import Intent, plain, split_words
@@ -91,15 +91,16 @@ class Conversation:
         if intent := self._language.intent(words):
             self._draft = Exchange(words, self._stock_reply(intent))
         else:
-            answer = Answer(
-                self._in_context(words), self.history, self._agent, self.stock, self._outbox
-            )
+            subject = self._topic if self._follows_up(words) else ""
+            answer = Answer(words, subject, self.history, self._agent, self.stock, self._outbox)
             self._draft = Exchange(words, answer.reply, answer)
 
-    def answer(self, words: str) -> None:
+    def answer(self, words: str, doubtful_spans: tuple[Span, ...]) -> None:
         self.draft(words)
         exchange, self._draft = self._draft, None
         assert exchange
+        if exchange.answer:
+            exchange.answer.confirm(doubtful_spans)
         self._history.append(exchange)
         if self._language.intent(words) not in ("hello", "hold_on"):
             self._repeatable = exchange.reply
@@ -137,14 +138,13 @@ class Conversation:
             self._draft.stop_work()
         self._draft = None
 
-    def _in_context(self, words: str) -> str:
-        """ "How much is that?" is asked about the last answer's subject."""
+    def _follows_up(self, words: str) -> bool:
+        """Whether, like "How much is that?", they only make sense of the last answer's subject."""
         language = self._language
         refers_back = language.words.pronouns.intersection(split_words(words))
-        follows_up = refers_back or language.patterns.follow_up.fullmatch(plain(words))
-        if self._topic and follows_up and len(language.content(words)) <= 2:
-            return f"{self._topic}: {words}"
-        return words
+        follows_on = language.patterns.follow_up.fullmatch(plain(words))
+        named = set(language.content(words)) - set(map(language.stem, language.words.asking))
+        return bool(refers_back or follows_on) and len(named) <= 1
 
     def _stock_reply(self, intent: Intent) -> Reply:
         phrases, clauses = self._language.phrases, self._current.clauses

@@ -15,6 +15,7 @@ from bridge.engines.models.choice import ModelChoice
 from bridge.engines.models.store import Role, locate_weights
 from bridge.engines.scheduler import Scheduler
 from bridge.errors import EngineError, ModelError
+from bridge.events import Transcript
 from bridge.knowledge.finding import Finding
 
 _MOST_THREADS = 4
@@ -66,9 +67,11 @@ class Engines:
     async def aclose(self) -> None:
         await self.scheduler.aclose()
 
-    async def recognise(self, agent: Agent, samples: Samples, rate: int) -> str:
-        job = Start("recognise", (agent.name, samples, rate))
-        return cast(str, await self.scheduler.run("whisper", job, _JOB_SECONDS))
+    async def recognise(
+        self, agent: Agent, samples: Samples, rate: int, slowly: bool
+    ) -> Transcript:
+        job = Start("recognise", (agent.name, samples, rate, slowly))
+        return cast(Transcript, await self.scheduler.run("whisper", job, _JOB_SECONDS))
 
     async def search(self, agent: Agent, question: str) -> Finding:
         job = Start("search", (agent.name, question))

@@ -7,7 +7,8 @@ from bridge.agent import Agent
 from bridge.audio import pcm
 from bridge.audio.pcm import MODEL_RATE, Samples
 from bridge.engines.soundalike import SoundAlikes, Swap
-from bridge.engines.whisper import Decode, Whisper
+from bridge.engines.whisper import FULL_WINDOW_SECONDS, Decode, Whisper
+from bridge.events import Transcript
 from bridge.language import plain, split_words
 
 _LONGEST_CONTEXT_CHARACTERS = 160
@@ -16,6 +17,7 @@ _SUSPECT_LOG_PROBABILITY = -0.6
 _SUSPECT_NO_SPEECH = 0.7
 _FEWEST_WORDS_TO_MEND = 3
 _DOUBTED_LOG_PROBABILITY = -0.15
+_MISHEARD_LOG_PROBABILITY = -0.4
 _MOST_SWAPS_TRIED = 3
 _OWN_WORD_BONUS = 3.0  # in log probability: an agent's own word is taken as 20 times as likely
 
@@ -28,19 +30,25 @@ class Recogniser:
         self._agents = {a.name: (a.language, _context(a), _sound_alikes(a)) for a in agents}
         self.recognise(agents[0].name, pcm.silence(1, MODEL_RATE), MODEL_RATE)  # to warm it
 
-    def recognise(self, agent_name: str, samples: Samples, rate: int) -> str:
-        """The words, or nothing for a sound that has none."""
+    def recognise(
+        self, agent_name: str, samples: Samples, rate: int, slowly: bool = False
+    ) -> Transcript:
         language, context, sound_alikes = self._agents[agent_name]
-        decode = self._whisper.transcribe(samples, rate, language.code, context)
+        decode = self._whisper.transcribe(samples, rate, language.code, context, slowly)
         suspect = decode.no_speech > _SUSPECT_NO_SPEECH or language.patterns.invented.fullmatch(
             plain(decode.text)
         )
         least = _SUSPECT_LOG_PROBABILITY if suspect else _NOISE_LOG_PROBABILITY
         if decode.looped or decode.log_probability < least:
-            return ""
+            return Transcript("")
         if len(split_words(decode.text)) < _FEWEST_WORDS_TO_MEND or language.intent(decode.text):
-            return decode.text
-        return _mended(decode, sound_alikes)
+            return Transcript(decode.text)
+        doubtful = decode.window < FULL_WINDOW_SECONDS and any(
+            piece.log_probability < _MISHEARD_LOG_PROBABILITY
+            and decode.text[: piece.end][-1:].isalnum()
+            for piece in decode.pieces
+        )
+        return Transcript(_mended(decode, sound_alikes), doubtful)
 
 
 def _mended(decode: Decode, sound_alikes: SoundAlikes) -> str:

@@ -35,15 +35,18 @@ class Whisper:
         )
         self._shortest_window = shortest_window or FULL_WINDOW_SECONDS
 
-    def transcribe(self, samples: Samples, rate: int, language: str, context: str) -> "Decode":
+    def transcribe(
+        self, samples: Samples, rate: int, language: str, context: str, slowly: bool = False
+    ) -> "Decode":
         """`context` stands for what was said just before, and steers spelling and punctuation."""
         audio = pcm.resample(samples, rate, MODEL_RATE)
         audio = audio * np.float32(_PEAK / max(np.abs(audio).max(initial=0), _PEAK / _MOST_GAIN))
         needed = len(audio) / MODEL_RATE + _SILENCE_AFTER_SECONDS
-        window = min(max(needed, self._shortest_window), FULL_WINDOW_SECONDS)
+        shortest = FULL_WINDOW_SECONDS if slowly else self._shortest_window
+        window = min(max(needed, shortest), FULL_WINDOW_SECONDS)
         decode = Decode(self.stock, audio, window, language, context)
-        unsure = decode.looped or decode.log_probability < _UNSURE_LOG_PROBABILITY
-        if unsure and decode.no_speech < _NO_SPEECH and window < FULL_WINDOW_SECONDS:
+        unsure = decode.log_probability < _UNSURE_LOG_PROBABILITY and decode.no_speech < _NO_SPEECH
+        if (decode.looped or unsure) and window < FULL_WINDOW_SECONDS:
             return Decode(self.stock, audio, FULL_WINDOW_SECONDS, language, context)
         return decode
 

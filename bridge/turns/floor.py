@@ -13,8 +13,8 @@ two cannot disagree.
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from bridge.commands import EndCall, Outbox
-from bridge.events import SpeechPaused
+from bridge.commands import EndCall, Outbox, Span
+from bridge.events import SpeechPaused, Transcript
 from bridge.language import Language
 from bridge.turns.bargein import Overlap, judge_overlap
 from bridge.turns.endpoint import wait_after
@@ -47,7 +47,7 @@ class Dialogue(Protocol):
 
     def draft(self, words: str) -> None: ...
 
-    def answer(self, words: str) -> None: ...
+    def answer(self, words: str, doubtful_spans: tuple[Span, ...]) -> None: ...
 
     def interrupt(self) -> None: ...
 
@@ -95,8 +95,8 @@ class Floor:
         self._sounding = False
         self.turn.add_sound(pause.span, now - pause.quiet)
 
-    def recognised(self, job: int, text: str) -> None:
-        self.turn.recognised(job, text)
+    def recognised(self, job: int, transcript: Transcript) -> None:
+        self.turn.recognised(job, transcript)
         if not self.turn.words:
             return
         more_to_come = self._sounding or self.turn.recognising_since is not None
@@ -154,7 +154,7 @@ class Floor:
 
     def _confirm(self, now: float) -> None:
         words = self.turn.words
-        self._dialogue.answer(words)
+        self._dialogue.answer(words, self.turn.doubtful_spans)
         self.take(now)
         self._last_words = words
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from bridge.commands import Cancel, Outbox, Recognise, Span
+from bridge.events import Transcript
 from bridge.language import plain
 
 # Each pause has the last piece recognised afresh, so a long turn must not be one piece.
@@ -14,6 +15,7 @@ class _Piece:
     spans: list[Span] = field(default_factory=list)
     job: int | None = None
     text: str = ""
+    doubtful: bool = False
     sound_ended_at: float = 0.0
     words_ended_at: float = 0.0
 
@@ -32,6 +34,12 @@ class Turn:
     @property
     def words_ended_at(self) -> float:
         return max(piece.words_ended_at for piece in self._pieces)
+
+    @property
+    def doubtful_spans(self) -> tuple[Span, ...]:
+        """All of a short turn's audio, if it is worth hearing again."""
+        first, *others = self._pieces
+        return tuple(first.spans) if first.doubtful and not others else ()
 
     @property
     def recognising_since(self) -> float | None:
@@ -53,12 +61,13 @@ class Turn:
         piece.job, piece.sound_ended_at = self._outbox.new_job(), ended_at
         self._outbox.put(Recognise(piece.job, tuple(piece.spans)))
 
-    def recognised(self, job: int, text: str) -> None:
+    def recognised(self, job: int, transcript: Transcript) -> None:
         """A sound that adds no words leaves the turn, and its clock, as they were."""
         piece = next(piece for piece in self._pieces if piece.job == job)
         piece.job = None
-        if plain(text) not in ("", plain(piece.text)):
-            piece.text, piece.words_ended_at = text, piece.sound_ended_at
+        if plain(transcript.text) not in ("", plain(piece.text)):
+            piece.text, piece.doubtful = transcript.text, transcript.doubtful
+            piece.words_ended_at = piece.sound_ended_at
             self.wordless_seconds = 0.0
             return
         self.wordless_seconds += piece.spans[-1].end - piece.spans[-1].start

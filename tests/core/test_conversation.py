@@ -69,6 +69,18 @@ def test_a_doubtful_passage_is_said_to_be_so_and_an_unlikely_one_is_not_said(cal
     assert call.ask("How much is the rent?") == f"Sorry, I don't know that. {offer}"
 
 
+def test_doubtful_words_that_find_nothing_are_heard_again_once_the_turn_is_over(call):
+    call.misheard = {"When is the rent due?": "When is the Ren Du?", "Are pets OK?": "Or pets OK?"}
+    ended = call.say("When is the rent due?")
+    call.let_finish()
+    call.wait(5)
+    assert call.finished == [RENT]
+    call.ask("Are pets OK?")
+    call.ask("Is there a gym?")
+    slow = [at for at, command in call.issued if getattr(command, "slowly", False)]
+    assert slow == [pytest.approx(ended + 0.45)]
+
+
 def test_yes_over_the_end_of_the_offer_counts_but_over_its_start_does_not(desk):
     outcomes = []
     for seconds_into_reply in (2.0, 4.2):

@@ -28,6 +28,7 @@ moves = st.one_of(
 
 def play(agent, can_transfer, script):
     call = World(agent, can_transfer)
+    call.misheard = {"Is there a gym?": "Is there a chimney?", QUESTIONS[1]: "Or bets loud here?"}
     for move, *details in script:
         match move:
             case "say":
@@ -67,7 +68,9 @@ def test_the_last_question_is_answered_and_nothing_stale_is_said(desk, script, q
         return
     said = [text for at, text in call.started if at >= asked_at]
     searched = call.of_kind(commands.Search)[-1].question
-    assert searched.endswith(question)
+    assert searched.endswith((question, "loud here?"))
+    if not searched.endswith(question):  # too long a turn to hear again
+        return
     asked_for = [
         each.sentences[0] for each in desk.passages if each.heading.lower() in searched.lower()
     ]

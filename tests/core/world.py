@@ -6,6 +6,7 @@ import itertools
 from bridge import commands, events
 from bridge.commands import Span
 from bridge.core import Core
+from bridge.events import Transcript
 from bridge.knowledge.finding import Finding, Match
 
 SECONDS_A_WORD = 0.3
@@ -17,6 +18,7 @@ class World:
         self.agent, self.core, self.now = agent, Core(agent, can_transfer), 0.0
         self.delays = {"Recognise": 0.15, "Search": 0.1, "Write": 0.5}
         self.failing = set()
+        self.misheard = {}  # what a quick hearing makes of some words
         self.probability = 0.9
         self.draft = "I'm well, thank you."
         self.issued = []  # (time, command)
@@ -106,9 +108,11 @@ class World:
             self._later(delay, events.JobFailed(command.job, f"{kind} failed"))
             return
         match command:
-            case commands.Recognise(job, spans):
+            case commands.Recognise(job, spans, slowly):
                 text = " ".join(filter(None, (self._sounds[span] for span in spans)))
-                self._later(delay, events.Recognised(job, text))
+                heard = Transcript(self.misheard.get(text, text), doubtful=text in self.misheard)
+                heard = Transcript(text) if slowly else heard
+                self._later(delay, events.Recognised(job, heard))
             case commands.Search(job, question):
                 self._later(delay, events.Found(job, self._find(question)))
             case commands.Write(job):

@@ -31,20 +31,24 @@ def test_a_model_that_has_not_been_measured_gets_the_full_window(model, speech):
     assert whisper.Whisper(model, 2, None).transcribe(speech, 16000, "en", "Hello.").window == 30
 
 
-def test_past_the_cliff_the_guard_decodes_again_with_the_full_window(model, mouth):
-    too_short = whisper.Whisper(model, 2, 1)
-    texts = ["Where is the office?", "Good morning.", "Thank you very much.", "What time is it?"]
-    sounds = [mouth.say(text, "en_US-ljspeech-medium") for text in texts * 2]
-    decodes = [too_short.transcribe(sound, 16000, "en", "Hello.") for sound in sounds]
-    assert any(decode.window == 30 for decode in decodes)
-    assert not any(decode.looped for decode in decodes)
+def test_past_the_cliff_the_guard_decodes_again_with_the_full_window(model, mouth, monkeypatch):
+    monkeypatch.setattr(whisper, "_SILENCE_AFTER_SECONDS", 0)
+    cramped = whisper.Whisper(model, 2, 0.1)
+    sounds = (mouth.say(f"Is room {number} open?", "en_US-ljspeech-medium") for number in range(50))
+    decodes = (cramped.transcribe(sound, 16000, "en", "Hello.") for sound in sounds)
+    for decode in decodes:
+        assert not decode.looped
+        if decode.window == 30:
+            break
+    assert decode.window == 30
+    assert "open" in decode.text.lower()
 
 
 def test_hiss_hum_and_clicks_have_no_words(model, desk):
     recogniser, time = Recogniser(model, 2, 10, [desk]), np.arange(16000) / 16000
     hiss = np.random.default_rng(0).normal(0, 0.05, len(time))
     for sound in (hiss, 0.2 * np.sin(2 * np.pi * 100 * time), 0.5 * (time % 0.25 < 0.001)):
-        assert recogniser.recognise("desk", sound.astype(np.float32), 16000) == ""
+        assert recogniser.recognise("desk", sound.astype(np.float32), 16000).text == ""
 
 
 def test_like_sounding_words_are_offered_but_never_for_a_day_or_a_number(english):

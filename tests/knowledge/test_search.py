@@ -63,7 +63,6 @@ def test_answerable_questions_are_answered_and_near_misses_are_not(search, engli
         ),
         ("Hi, how are you? When is the rent due?", ["Rent is due on the first of the month."]),
         ("Can I collect a parcel on Sunday?", []),
-        ("What day is the trash collected?", ["Rubbish is collected on Tuesday."]),
         ("How much is the rent?", []),
         ("How much does it cost?", []),
         ("Is the gym open on Saturday?", []),
@@ -71,6 +70,10 @@ def test_answerable_questions_are_answered_and_near_misses_are_not(search, engli
 )
 def test_what_is_quoted(search, question, expected):
     assert quotes(search(question)) == expected
+
+
+def test_a_regional_word_finds_the_documents_own(search):
+    assert quotes(search("What day do the bins go out?"))[0].startswith("Rubbish is collected")
 
 
 def test_a_runner_up_on_another_subject_is_not_quoted(search):
