@@ -9,6 +9,7 @@ class Outcome(StrEnum):
     """The dialplan's AGENT_RESULT. On anything but DONE it sends the caller on to a person."""
 
     DONE = "done"
+    CLOSED = "closed"  # usually a hang-up, but Asterisk can also drop the audio and keep the caller
     TRANSFER = "transfer"
     FAILED = "failed"
     REFUSED = "refused"

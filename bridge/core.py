@@ -52,7 +52,7 @@ class Core:
         floor, conversation = self._floor, self.conversation
         match event:
             case events.LineClosed(cause, broken):
-                self._end(EndCall(Outcome.FAILED if broken else Outcome.DONE, cause))
+                self._end(EndCall(Outcome.FAILED if broken else Outcome.CLOSED, cause))
             case events.Played(job, share) if self._speaker.awaits(job):
                 self._speaker.played(now, job, share)
             case events.JobFailed(job, cause):

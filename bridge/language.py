@@ -14,7 +14,18 @@ from bridge.tomlfile import Table
 WordSet = Annotated[frozenset[str], BeforeValidator(str.split)]
 Pattern = Annotated[re.Pattern[str], BeforeValidator(lambda text: re.compile(text, re.IGNORECASE))]
 Intent = Literal[
-    "person", "automated", "goodbye", "hold_on", "repeat", "hello", "no", "yes", "thanks", "okay"
+    "person",
+    "automated",
+    "goodbye",
+    "hold_on",
+    "repeat",
+    "hello",
+    "no",
+    "yes",
+    "thanks",
+    "okay",
+    "noted",
+    "stop",
 ]
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)*[^\W\d_]*|[^\W\d_]+(?:'[^\W\d_]+)*|[$£€%]")
@@ -36,6 +47,7 @@ class Phrases(Table):
     goodbye: str
     automated: str
     unknown: str
+    unknown_rest: str
     may_help: str
     offer_person: str
     transferring: str
@@ -56,6 +68,7 @@ class Sounds(Table):
 class Words(Table):
     dangling: WordSet
     function: WordSet
+    idle: WordSet
     pivotal: WordSet
     pronouns: WordSet
     days: WordSet
@@ -64,7 +77,6 @@ class Words(Table):
     abbreviations: WordSet
     conjunctions: WordSet
     synonyms: tuple[WordSet, ...]
-    chat: WordSet
 
 
 class Patterns(Table):
@@ -72,6 +84,7 @@ class Patterns(Table):
     hesitation: Pattern
     unfinished: Pattern
     courtesy: Pattern
+    farewell: Pattern
     invented: Pattern
     opener: Pattern
     follow_up: Pattern
@@ -101,6 +114,8 @@ class WriterPrompts(Table):
     rules: str
     with_facts: str
     examples: tuple[tuple[str, str], ...]
+    pleasantry: Pattern
+    introduction: Pattern
     verdict: Pattern
 
 
@@ -112,6 +127,7 @@ class Language(Table):
     words: Words
     patterns: Patterns
     intents: dict[Intent, Pattern]
+    vetoes: dict[Intent, Pattern]
     questions: Questions
     judge: JudgePrompts
     writer: WriterPrompts
@@ -124,6 +140,8 @@ class Language(Table):
             return None
         polite = self.patterns.courtesy.pattern
         for intent, pattern in self.intents.items():
+            if intent in self.vetoes and self.vetoes[intent].search(words):
+                continue
             if re.fullmatch(f"(?:{polite} )*(?:{pattern.pattern})(?: {polite})*", said):
                 return intent
         return None

@@ -26,6 +26,7 @@ _COLUMNS = {
     "right": "right",
     "cut_in": "cut in",
     "dropouts": "dropouts",
+    "longest_silence_ms": "longest silence ms",
     "median_ms": "median ms",
     "p95_ms": "p95 ms",
     "first_sound_median_ms": "first sound ms",

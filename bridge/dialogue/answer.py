@@ -38,6 +38,7 @@ class Answer:
         self._doubtful_spans: tuple[Span, ...] | None = None  # None until the turn is confirmed
         self._unsure: list[Match] | None = None  # None until a search has found nothing sure
         self._draft: Draft | None = None
+        self._partly = False
         self._search(words)
 
     @property
@@ -47,12 +48,11 @@ class Answer:
     def do_without_its_job(self) -> None:
         self.job = None
         if self._draft:
-            self.reply.lines += self._draft.left_out(self._question)
+            self._conclude(self._draft.left_out(self._question))
             return
         nearest = max(self._unsure or (), key=lambda match: match.probability, default=None)
         may_help = nearest.quote if nearest and nearest.probability > MAY_HELP_ABOVE else ()
-        unknown = self._stock.unknown(may_help)
-        self.reply.lines, self.reply.asks = unknown.lines, unknown.asks
+        self.reply.end_with(self._stock.unknown(may_help))
 
     def cancel(self) -> None:
         if self.job:
@@ -75,12 +75,13 @@ class Answer:
         sure = [match for match in finding.matches if match.probability > SURE_ABOVE]
         quotes = [sentence for match in sure for sentence in match.quote]
         self.reply.topic = sure[-1].passage.heading if sure else ""
+        self._partly = finding.weakest <= SURE_ABOVE
         if finding.small_talk:
             self._write(sure, *self._history, Message("user", self._question))
         elif len(sure) > 1:
             self._write(sure, with_facts(self._question, quotes, self._agent.language))
         elif sure:
-            self.reply.lines += quotes
+            self._conclude(quotes)
         else:
             self._unsure = [*(self._unsure or ()), *finding.matches]
             self._hear_again_or_decline()
@@ -99,6 +100,11 @@ class Answer:
     def _search(self, words: str) -> None:
         self._words = " ".join(words.split()[-_LONGEST_QUESTION_WORDS:])
         self._start(lambda job: Search(job, self._question))
+
+    def _conclude(self, lines: Sequence[str]) -> None:
+        self.reply.lines += lines
+        if self._partly:
+            self.reply.end_with(self._stock.unknown_rest())
 
     def _hear_again_or_decline(self) -> None:
         if spans := self._doubtful_spans:

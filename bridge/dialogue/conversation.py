@@ -89,7 +89,7 @@ class Conversation:
             return
         self._drop_draft()
         if intent := self._language.intent(words):
-            self._draft = Exchange(words, self._stock_reply(intent))
+            self._draft = Exchange(words, self._stock_reply(intent, words))
         else:
             subject = self._topic if self._follows_up(words) else ""
             answer = Answer(words, subject, self.history, self._agent, self.stock, self._outbox)
@@ -102,7 +102,7 @@ class Conversation:
         if exchange.answer:
             exchange.answer.confirm(doubtful_spans)
         self._history.append(exchange)
-        if self._language.intent(words) not in ("hello", "hold_on"):
+        if self._language.intent(words) not in ("hello", "stop") and not exchange.reply.grants_time:
             self._repeatable = exchange.reply
         self._begin(exchange)
 
@@ -146,16 +146,17 @@ class Conversation:
         named = set(language.content(words)) - set(map(language.stem, language.words.asking))
         return bool(refers_back or follows_on) and len(named) <= 1
 
-    def _stock_reply(self, intent: Intent) -> Reply:
+    def _stock_reply(self, intent: Intent, words: str) -> Reply:
         phrases, clauses = self._language.phrases, self._current.clauses
         asked = self._current.reply.asks if clauses and clauses[-1].is_heard_question else None
         match intent, asked:
             case ("person", _) | ("yes" | "okay", Asks.PERSON):
                 return self.stock.person("the caller asked for a person")
-            case "goodbye", _:
-                return self.stock.goodbye()
-            case "no", Asks.ANYTHING_ELSE:  # "... actually, there is" may yet follow
-                return replace(self.stock.goodbye(), interruptible=True)
+            case ("goodbye", _) | ("no", Asks.ANYTHING_ELSE):
+                # Until the caller has said bye, "actually, there is" may yet follow.
+                return self.stock.goodbye(not self._language.patterns.farewell.search(words))
+            case "thanks" | "okay" | "noted", _ if self._current.reply.grants_time:
+                return Reply(grants_time=True)
             case "automated", _:
                 return Reply([phrases.automated])
             case "hold_on", _:
@@ -166,7 +167,7 @@ class Conversation:
                 return Reply([phrases.still_here])
             case "thanks", _:
                 return Reply([phrases.welcome], Asks.ANYTHING_ELSE)
-            case ("no" | "okay", _) | ("yes", None) if self._history:
+            case ("no" | "okay" | "noted", _) | ("yes", None) if self._history:
                 return Reply([phrases.anything_else], Asks.ANYTHING_ELSE)
             case _:
                 return Reply([phrases.listening])

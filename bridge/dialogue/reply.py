@@ -25,6 +25,10 @@ class Reply:
     grants_time: bool = False
     topic: str = ""  # the heading that a follow-up question would be about
 
+    def end_with(self, other: "Reply") -> None:
+        self.lines += other.lines
+        self.asks = other.asks
+
 
 class StockReplies:
     """The replies that are fixed phrases. Several depend on whether a person can be reached."""
@@ -35,7 +39,13 @@ class StockReplies:
     def unknown(self, nearest: Sequence[str]) -> Reply:
         """`nearest` are sentences that may answer, but that the agent cannot vouch for."""
         phrases = self._phrases
-        lines = [phrases.may_help, *nearest] if nearest else [phrases.unknown]
+        return self._with_an_offer([phrases.may_help, *nearest] if nearest else [phrases.unknown])
+
+    def unknown_rest(self) -> Reply:
+        return self._with_an_offer([self._phrases.unknown_rest])
+
+    def _with_an_offer(self, lines: list[str]) -> Reply:
+        phrases = self._phrases
         if self._can_transfer:
             return Reply([*lines, phrases.offer_person], Asks.PERSON)
         return Reply([*lines, phrases.anything_else], Asks.ANYTHING_ELSE)
@@ -51,8 +61,9 @@ class StockReplies:
             return self.person("the caller pressed 0")
         return Reply([self._phrases.key_hint if self._can_transfer else self._phrases.no_keys])
 
-    def goodbye(self) -> Reply:
-        return _last([self._phrases.goodbye], Outcome.DONE, "the caller said goodbye")
+    def goodbye(self, interruptible: bool) -> Reply:
+        ending = EndCall(Outcome.DONE, "the caller said goodbye")
+        return Reply([self._phrases.goodbye], ending=ending, interruptible=interruptible)
 
     def check_in(self, count: int) -> Reply:
         if count == 1:

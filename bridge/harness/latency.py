@@ -29,6 +29,7 @@ class Result:
     right: int
     cut_in: int
     dropouts: int
+    longest_silence_ms: int
     median_ms: int | None
     p95_ms: int | None
     first_sound_median_ms: int | None
@@ -91,16 +92,18 @@ async def _at_once(callers: Sequence[SyntheticCaller], agent: Connection) -> lis
 
 def _summarise(address: str, load: int, recordings: Sequence[Recording], ear: Ear) -> Result:
     turns = [turn for recording in recordings for turn in ear.score(recording)[1:]]
-    gaps = [turn.gap for turn in turns if turn.gap is not None]
+    # A quick wrong reply, or one over the caller, must not make an agent look fast.
+    gaps = [turn.gap for turn in turns if turn.gap is not None and turn.right and not turn.cut_in]
     first_sounds = [turn.first_sound for turn in turns if turn.first_sound is not None]
     return Result(
         address,
         load,
         turns=len(turns),
-        answered=len(gaps),
+        answered=sum(turn.gap is not None for turn in turns),
         right=sum(turn.right and turn.gap is not None for turn in turns),
         cut_in=sum(turn.cut_in for turn in turns),
         dropouts=sum(recording.phone.earpiece.dropouts for recording in recordings),
+        longest_silence_ms=round(1000 * max(turn.longest_silence for turn in turns)),
         median_ms=_percentile_ms(gaps, 50),
         p95_ms=_percentile_ms(gaps, 95),
         first_sound_median_ms=_percentile_ms(first_sounds, 50),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ class ScoredTurn:
     heard: str
     first_sound: float | None  # seconds after the caller's last sound; None if there was no reply
     gap: float | None  # the same, to the answer itself
+    longest_silence: float  # once the answer has begun
     right: bool
     cut_in: bool  # the agent started talking before the caller had finished
 
@@ -74,7 +76,7 @@ class Ear:
         bursts = earpiece.bursts(turn.ended, turn.listened_until, _BETWEEN_CLAUSES_SECONDS)
         expect, forbid = (turn.steps[-1].expect, turn.steps[-1].forbid) if turn.steps else ((), ())
         if not bursts:
-            return ScoredTurn(said, "", None, None, not expect, cut_in)
+            return ScoredTurn(said, "", None, None, 0.0, not expect, cut_in)
         first, last = bursts[0][0], bursts[-1][1]
         audio = np.pad(earpiece.between(first, last), round(_MARGIN_SECONDS * earpiece.rate))
         sentences = self.sentences(audio, earpiece.rate)
@@ -84,9 +86,15 @@ class Ear:
         gap = None
         if answer := answer_among(sentences, expect, self.language):
             # Whisper's times are rough, so they only choose among the starts of the sounds.
-            roughly = first if answer is sentences[0] else first - _MARGIN_SECONDS + answer.start
+            roughly = first - _MARGIN_SECONDS + answer.start
             gap = min((start for start, _ in bursts), key=lambda at: abs(at - roughly)) - turn.ended
-        return ScoredTurn(said, heard, first - turn.ended, gap, right, cut_in)
+        within = [
+            start - end
+            for (_, end), (start, _) in pairwise(bursts)
+            if gap is not None and end > turn.ended + gap
+        ]
+        silence = max(within, default=0.0)
+        return ScoredTurn(said, heard, first - turn.ended, gap, silence, right, cut_in)
 
 
 def mentions(text: str, fact: str, language: Language) -> bool:

@@ -25,3 +25,4 @@ class Match:
 class Finding:
     matches: tuple[Match, ...] = ()  # one for each thing that was asked
     small_talk: bool = False
+    weakest: float = 1.0  # the probability for the worst answered of several questions

@@ -64,13 +64,28 @@ class Library:
         if not questions or not self._passages:
             return Finding(small_talk=not questions)
         matches: dict[Passage, Match] = {}
+        best: dict[str, float] = {}
         for question in questions:
-            for match in self._with_its_day(question) or (yield from self._best(question, turn)):
+            found = self._with_its_day(question) or (yield from self._best(question, turn))
+            best[question] = max((match.probability for match in found), default=0.0)
+            for match in found:
                 same = matches.get(match.passage, match)
                 quote = tuple(dict.fromkeys(same.quote + match.quote))
                 probability = max(same.probability, match.probability)
                 matches[match.passage] = Match(match.passage, quote, probability)
-        return Finding(tuple(matches.values()))
+        return Finding(tuple(matches.values()), weakest=self._weakest(best, list(matches.values())))
+
+    def _weakest(self, best: dict[str, float], matches: Sequence[Match]) -> float:
+        """A part is passed over if it is no question, or if the surest quote touches on it."""
+        language = self._language
+        surest = max(matches, key=lambda match: match.probability).quote if matches else ()
+        quoted = set(language.content(" ".join(surest))) - self._asking
+        apart = [
+            probability
+            for part, probability in best.items()
+            if language.patterns.question.match(part) and quoted.isdisjoint(language.content(part))
+        ]
+        return min(apart, default=1.0) if len(best) > 1 else 1.0
 
     def in_own_words(self, text: str) -> str:
         stem = self._language.stem

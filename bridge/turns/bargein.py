@@ -17,8 +17,9 @@ def judge_overlap(
     words: str, language: Language, *, just_replied: bool, question_heard: bool, leaving: bool
 ) -> Overlap:
     intent = language.intent(words)
-    if leaving and intent == "goodbye":
-        return Overlap.BACKCHANNEL
+    if leaving:  # the last chance to keep a caller who is still there
+        agrees = intent in ("goodbye", "thanks", "okay", "noted")
+        return Overlap.BACKCHANNEL if agrees else Overlap.INTERRUPTION
     if question_heard and intent in ("yes", "no"):
         return Overlap.INTERRUPTION
     if intent == "hello" or language.patterns.backchannel.fullmatch(plain(words)):

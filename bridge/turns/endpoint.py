@@ -8,7 +8,7 @@ from bridge.language import Language, plain
 from bridge.turns.timing import Timing
 
 _AFTER_QUESTION = 0.45
-_AFTER_GOODBYE = 0.7
+_BEFORE_ENDING = 0.7
 _AFTER_STATEMENT = 1.0
 _AFTER_FRAGMENT = 2.0
 
@@ -19,14 +19,14 @@ def wait_after(words: str, language: Language, timing: Timing) -> float:
 
 def _unbounded_wait(words: str, language: Language) -> float:
     said, intent = plain(words), language.intent(words)
-    if said.rpartition(" ")[2] in language.words.dangling:
+    if not intent and said.rpartition(" ")[2] in language.words.dangling:
         return float("inf")
     if language.patterns.unfinished.fullmatch(said) or language.patterns.hesitation.fullmatch(said):
         return float("inf")
-    if intent in ("hello", "okay", "thanks"):  # a question often follows these
+    if intent in ("hello", "okay", "noted", "thanks"):  # a question often follows these
         return _AFTER_STATEMENT
-    if intent == "goodbye":  # nothing can undo the reply to it
-        return _AFTER_GOODBYE
+    if intent in ("goodbye", "person"):  # nothing can undo the reply to these
+        return _BEFORE_ENDING
     if intent:
         return 0.0
     if words.endswith(("...", ",", "-")):

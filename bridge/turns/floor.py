@@ -25,6 +25,7 @@ from bridge.turns.turn import Turn
 LONGEST_TURN_SECONDS = 150.0
 _JUST_REPLIED_SECONDS = 1.5
 _STEADY_NOISE_SECONDS = 6.0
+_LULL_SECONDS = 0.7
 _SLOW_RECOGNITION_SECONDS = 3.0
 
 
@@ -72,6 +73,7 @@ class Floor:
         self._speaker, self._dialogue = speaker, dialogue
         self._language, self._timing = language, timing
         self._sounding = False
+        self._paused_at = 0.0
         self._last_words = ""
         self._confirmed_at = 0.0
         self._just_replied = False
@@ -80,6 +82,8 @@ class Floor:
         self._check_ins = 0
 
     def speech_started(self, now: float) -> None:
+        if now - self._paused_at > _LULL_SECONDS:
+            self.turn.wordless_seconds = 0.0
         # On a line that is never quiet, only recognised words can take the floor.
         if self.turn.wordless_seconds >= _STEADY_NOISE_SECONDS and not self.turn.words:
             return
@@ -92,7 +96,7 @@ class Floor:
         self._speaker.pause()
 
     def speech_paused(self, now: float, pause: SpeechPaused) -> None:
-        self._sounding = False
+        self._sounding, self._paused_at = False, now
         self.turn.add_sound(pause.span, now - pause.quiet)
 
     def recognised(self, job: int, transcript: Transcript) -> None:

@@ -25,7 +25,7 @@ class Turn:
         self._outbox = outbox
         self._pieces: list[_Piece] = []
         self.began_at = 0.0
-        self.wordless_seconds = 0.0  # of sound, since the last words
+        self.wordless_seconds = 0.0  # of sound, since the last words or the last lull
 
     @property
     def words(self) -> str:

@@ -176,7 +176,7 @@ def test_a_hang_up_leaves_one_log_line_and_rings_nobody(lab, server):
     server.wait_for("ended, ")
     lab.pbx.wait_for(r"Spawn extension \(turnbridge, .* exited")
     _answered, ended = server.log.splitlines()
-    assert re.search("INFO call .*: ended, done: the (caller hung up|peer reset)", ended)
+    assert re.search("INFO call .*: ended, closed: the (caller hung up|peer reset)", ended)
     assert lab.results_passed_to_person == []
 
 

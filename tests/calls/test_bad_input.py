@@ -146,5 +146,5 @@ async def test_a_hang_up_at_any_stage(server, caplog, mouth, stage):
                 await asyncio.sleep(0.002)
         await until(lambda: stage in caplog.text)
     await until(lambda: "ended" in caplog.text)
-    assert caplog.text.count("ended, done") == 1
+    assert caplog.text.count("ended, closed") == 1
     assert complaints(caplog) == []

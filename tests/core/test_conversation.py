@@ -4,7 +4,7 @@ import pytest
 from world import World
 
 from bridge.commands import Outcome, Search, Write
-from bridge.events import HearingLost, KeyPressed
+from bridge.events import HearingLost, KeyPressed, LineClosed
 from bridge.turns.timing import Timing
 
 RENT = "Rent is due on the first of the month."
@@ -173,3 +173,14 @@ def test_a_call_at_its_time_limit_goes_to_a_person(desk):
     call.wait(20)
     assert "Sorry, this call has reached its time limit." in call.finished
     assert call.ending.outcome is Outcome.TRANSFER
+
+
+def test_only_our_own_goodbye_tells_the_dialplan_to_hang_up(call):
+    call.send(LineClosed("the caller hung up"))
+    assert call.ending.outcome is Outcome.CLOSED
+
+
+def test_the_half_of_a_question_that_has_no_answer_is_not_passed_over(call):
+    assert call.ask("When is the rent due and is there a gym?").startswith(
+        f"{RENT} I don't know about the rest. Would you like"
+    )

@@ -150,3 +150,33 @@ def test_talk_that_never_stops_gets_a_reply_in_the_end(call):
     for number in range(14):
         call.say(f"rent number {number} and", seconds=12)
     assert call.first_sound_after(began) < 170
+
+
+@pytest.mark.parametrize("words", ["Hello? Hello?", "Can you hear me?", "Yes."])
+def test_any_sign_of_life_over_the_silent_goodbye_keeps_the_call(call, words):
+    while "I'll hang up now." not in call.finished:
+        call.wait(0.1)
+    call.ask(words)
+    assert not call.ending
+
+
+def test_noise_that_has_stopped_does_not_cost_the_caller_the_floor(call):
+    call.say("", seconds=7)
+    call.wait(17)
+    began = call.now
+    ended = call.say("When is the rent due?", seconds=11)
+    call.wait(5)
+    assert [text for at, text in call.started if began < at < ended] == []
+    assert call.finished[-1] == RENT
+
+
+def test_thanks_does_not_cancel_a_hold(call):
+    call.ask("Hold on.")
+    call.say("Thanks.")
+    call.wait(55)
+    assert call.finished == ["Sure, take your time."]
+
+
+def test_stop_stops(call):
+    reply_under_way(call, 0.6)
+    assert call.ask("Stop.") == "How can I help?"

@@ -11,6 +11,8 @@ MORE = Passage(
         "Barbecues are not allowed on balconies.",
         "The pool opens on Monday and the sauna opens on Thursday.",
         "The fee is refunded if you cancel early.",
+        "Swimming is free on Sundays.",
+        "You will pay for the damage.",
     ),
 )
 
@@ -66,6 +68,12 @@ def test_rewordings_that_add_nothing_may_be_spoken(grounds, clause):
         "The fee is refunded.",
         "The gym is on the second floor.",
         "Rent is due on the first of the month, and I will refund you.",
+        "The office is closed.",
+        "Parcels are kept in the lobby.",
+        "Rent is due in the month.",
+        "We will give 30 days of written notice before you move out.",
+        "Swimming is free.",
+        "We will pay for the damage.",
         "Yes.",
         "It is.",
     ],
@@ -92,6 +100,9 @@ def test_no_text_passes_with_a_word_that_the_sources_lack(grounds, text):
         ("I'm a real person.", False),
         ("My name is Sarah.", False),
         ("We are open today.", False),
+        ("We will be there this afternoon.", False),
+        ("It is.", False),
+        ("you can.", False),
         ("Someone will be with you in 5 minutes.", False),
     ],
 )

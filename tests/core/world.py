@@ -141,7 +141,8 @@ class World:
         """A passage answers if the question names its heading."""
         named = [each for each in self.agent.passages if each.heading.lower() in question.lower()]
         matches = tuple(Match(each, each.sentences[:1], self.probability) for each in named)
-        return Finding(matches, small_talk=not named and "how are you" in question.lower())
+        small_talk = not named and "how are you" in question.lower()
+        return Finding(matches, small_talk, weakest=0.0 if "and is there" in question else 1.0)
 
 
 def _length(text):

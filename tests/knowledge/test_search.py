@@ -88,3 +88,16 @@ def test_a_day_brings_in_the_hours_of_the_place(search):
 def test_small_talk_is_told_from_questions(search, agent):
     assert search("And how are you doing?", agent).small_talk
     assert not search("My kitchen tap is leaking.", agent).small_talk
+
+
+@pytest.mark.parametrize(
+    ("question", "all_answered"),
+    [
+        ("When is the rent due and is there a gym?", False),
+        ("When is the rent due and where is the laundry room?", True),
+        ("When is the rent due? Thanks a lot.", True),
+        ("What does a replacement key cost and what should I bring with me?", True),
+    ],
+)
+def test_a_part_without_an_answer_is_reported(search, question, all_answered):
+    assert (search(question).weakest > SURE_ABOVE) is all_answered
