@@ -23,7 +23,8 @@ def english(desk):
 
 @pytest.fixture(scope="session")
 def mouth():
-    return Mouth(Config().models)
+    """With no variation, a text sounds the same whichever tests ran before."""
+    return Mouth(Config().models, variation=0)
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import onnxruntime
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from bridge.audio import pcm
@@ -18,7 +19,8 @@ _AUDIBLE = 0.01
 class Voice:
     def __init__(self, model: Path, threads: int, variation: float | None) -> None:
         """`variation` is how much each rendering differs. None leaves it to the voice."""
-        self._settings = SynthesisConfig(noise_scale=variation)
+        self._settings = SynthesisConfig(noise_scale=variation, noise_w_scale=variation)
+        onnxruntime.set_seed(1)  # so that a restart does not change how the agent sounds
         config = json.loads(model.with_suffix(".onnx.json").read_bytes())
         self._voice = PiperVoice(open_session(model, threads), PiperConfig.from_dict(config))
 

@@ -17,8 +17,8 @@ _SPEECH_LEVEL = 0.08
 
 
 class Mouth:
-    def __init__(self, models: ModelChoice) -> None:
-        self._models = models
+    def __init__(self, models: ModelChoice, variation: float | None = None) -> None:
+        self._models, self._variation = models, variation
         self._voices: dict[str, Voice] = {}
         self._rendered: dict[tuple[str, str], Samples] = {}
 
@@ -39,7 +39,7 @@ class Mouth:
                 model = locate_weights(self._models.model_copy(update={"voice": name}), "voice")
             except ModelError as error:
                 raise ModelError(f"{error} --voice {name}") from None
-            self._voices[name] = Voice(model, threads=2, variation=None)
+            self._voices[name] = Voice(model, threads=2, variation=self._variation)
         return self._voices[name]
 
 

@@ -87,8 +87,8 @@ def _blocks(markdown: str) -> Iterator[_Block]:
     heading = ""
     columns: list[str] = []
     cells: list[str] = []
-    # Indenting is layout in an admin's notes, and must not turn facts into a code block.
-    unindented = "\n".join(line.lstrip() for line in markdown.splitlines())
+    # In an admin's notes, indents and no-break spaces are only layout: they make no code block.
+    unindented = "\n".join(" ".join(line.split()) for line in markdown.splitlines())
     for opener, token in pairwise(_MARKDOWN.parse(unindented)):
         text = _plain_text(token)
         if token.type == "table_open":

@@ -25,6 +25,7 @@ def judge_overlap(
     if intent == "hello" or language.patterns.backchannel.fullmatch(plain(words)):
         return Overlap.BACKCHANNEL
     new_question = words.endswith("?") and len(words.split()) >= _SHORTEST_NEW_QUESTION_WORDS
-    if just_replied and not intent and not new_question:
+    goes_on = language.patterns.follow_up.fullmatch(plain(words))
+    if just_replied and not intent and (goes_on or not new_question):
         return Overlap.CONTINUATION
     return Overlap.INTERRUPTION

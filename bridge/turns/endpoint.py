@@ -7,7 +7,7 @@ wait. Whisper ends nearly anything with a full stop, but a question mark is bett
 from bridge.language import Language, plain
 from bridge.turns.timing import Timing
 
-_AFTER_QUESTION = 0.45
+_AFTER_QUESTION = 0.6
 _BEFORE_ENDING = 0.7
 _AFTER_STATEMENT = 1.0
 _AFTER_FRAGMENT = 2.0

@@ -76,7 +76,7 @@ class Lab:
 
 class Caller:
     def __init__(self) -> None:
-        self._mouth, self._ear = Mouth(ModelChoice()), Ear(ModelChoice())
+        self._mouth, self._ear = Mouth(ModelChoice(), variation=0), Ear(ModelChoice())
 
     def says(self, phone: Softphone, text: str) -> None:
         phone.say(self._mouth.say(text, "en_US-john-medium"))
@@ -92,7 +92,7 @@ class Caller:
         return text
 
     def learns(self, phone: Softphone, fact: str, *wordings: str) -> None:
-        """Asks again in other words: Piper never speaks twice alike, and is sometimes misheard."""
+        """Asks again in other words: a synthetic voice is sometimes misheard."""
         replies = []
         for wording in wordings:
             self.says(phone, wording)

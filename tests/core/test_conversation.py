@@ -78,7 +78,7 @@ def test_doubtful_words_that_find_nothing_are_heard_again_once_the_turn_is_over(
     call.ask("Are pets OK?")
     call.ask("Is there a gym?")
     slow = [at for at, command in call.issued if getattr(command, "slowly", False)]
-    assert slow == [pytest.approx(ended + 0.45)]
+    assert slow == [pytest.approx(ended + 0.6)]
 
 
 def test_yes_over_the_end_of_the_offer_counts_but_over_its_start_does_not(desk):
@@ -87,7 +87,7 @@ def test_yes_over_the_end_of_the_offer_counts_but_over_its_start_does_not(desk):
         call = World(desk)
         call.let_finish()
         call.say("Is there a gym?")
-        call.wait(0.35 + seconds_into_reply)
+        call.wait(0.5 + seconds_into_reply)
         call.ask("Yes.")
         outcomes.append(call.ending and call.ending.outcome)
     assert outcomes == [None, Outcome.TRANSFER]

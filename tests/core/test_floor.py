@@ -19,14 +19,14 @@ def test_recognition_and_search_run_during_the_wait_and_nothing_is_said_before_i
     assert call.of_kind(Search)
     assert not [text for at, text in call.started if at > ended]
     call.wait(1)
-    assert call.first_sound_after(ended) == pytest.approx(0.45)
+    assert call.first_sound_after(ended) == pytest.approx(0.6)
 
 
 @pytest.mark.parametrize(
     ("words", "wait"),
     [
         ("No.", 0.25),
-        ("when is the rent due", 0.45),
+        ("when is the rent due", 0.6),
         ("I've just moved in.", 1.0),
         ("Hello.", 1.0),
         ("The thing is,", 2.0),
@@ -79,7 +79,7 @@ def test_the_agent_pauses_at_any_sound_and_resumes_after_a_backchannel(call, sou
 
 
 def test_an_interruption_drops_the_rest_and_history_holds_only_what_was_played(call):
-    reply_under_way(call, 1.7)
+    reply_under_way(call, 1.85)
     assert call.ask("Okay but when is the rubbish collected?") == RUBBISH
     assert [message.content for message in call.core.conversation.history] == [
         "When is the rent due?",
@@ -93,6 +93,11 @@ def test_words_just_after_an_early_reply_are_joined_to_the_turn(call):
     reply_under_way(call, 0.6)
     call.ask("For my second flat, I mean.")
     assert call.of_kind(Search)[-1].question == "When is the rent due? For my second flat, I mean."
+
+
+def test_the_second_half_of_a_double_question_does_not_replace_the_first(call):
+    reply_under_way(call, 0.6)
+    assert call.ask("And when is the rubbish collected?") == f"{RENT} {RUBBISH}"
 
 
 def test_no_reply_starts_while_the_caller_is_speaking(call):

@@ -11,6 +11,7 @@ from bridge.language import split_words
     [
         ("# Bins\nPut **them** out\non [Monday](x).", ["Bins: Put them out on Monday."]),
         ("Bins\n====\n\n    Put them out.\r\n", ["Bins: Put them out."]),
+        ("#\xa0Bins\nPut\xa0them out.", ["Bins: Put them out."]),
         ("It is ~~5~~ 6 dollars.", ["It is 6 dollars."]),
         ("One. Two. Three. Four.", ["One. Two.", "Three. Four."]),
         ("Not allowed:\n- dogs\n- fires", ["Not allowed: dogs, fires."]),
