@@ -36,6 +36,9 @@ def hub(monkeypatch):
             ),
             READY_LLM: files("a-Q4_K_M.gguf", "a-Q4_0_4_4.gguf", "a-Q4_0.gguf", "a-Q8_0.gguf"),
             "rhasspy/piper-voices": files(*voices, *(f"{voice}.json" for voice in voices)),
+            "google/flan-t5-base": dict.fromkeys(
+                ("model.bin", "config.json", "tokenizer.json", "shared_vocabulary.json"), b"judge"
+            ),
             "Xenova/all-MiniLM-L6-v2": files(
                 "onnx/model.onnx", "onnx/model_quantized.onnx", "tokenizer.json"
             ),
@@ -240,6 +243,6 @@ def test_one_failure_does_not_stop_the_other_models(choice, start_command):
     process = start_command("--voice", "nobody")
     output, _ = process.communicate(timeout=30)
     assert process.returncode == 1
-    assert output.count(": ready in ") == 4
+    assert output.count(": ready in ") == 5
     assert "turnbridge: voice model nobody: " in output
     assert "Traceback" not in output

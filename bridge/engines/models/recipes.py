@@ -43,7 +43,7 @@ def recipes_for(role: Role, name: str) -> list[Recipe]:
         case "embedder":
             return [Recipe(name, _fill_embedder)]
         case "judge":
-            return [Recipe(name, convert_t5)]
+            return [Recipe(name, _fill_judge)]
 
 
 def _ready_made_first(name: str, fill: Callable[[Repo, Path], None]) -> list[Recipe]:
@@ -98,6 +98,15 @@ def _fill_embedder(repo: Repo, folder: Path) -> None:
     weights = _first_of(repo, "onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
     repo.copy("tokenizer.json", folder / "tokenizer.json")
     repo.copy(weights, folder / "model.onnx")
+
+
+def _fill_judge(repo: Repo, folder: Path) -> None:
+    if "model.bin" not in repo.files:
+        convert_t5(repo, folder)
+        return
+    vocabulary = _first_of(repo, "shared_vocabulary.json", "shared_vocabulary.txt")
+    for file in (vocabulary, "config.json", "tokenizer.json", "model.bin"):
+        repo.copy(file, folder / file)
 
 
 def _first_of(repo: Repo, *files: str) -> str:
