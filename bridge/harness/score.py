@@ -65,7 +65,10 @@ class Ear:
         return [self.score_turn(turn, recording.phone.earpiece) for turn in recording.turns]
 
     def _ends(self, text: str, next_word: str) -> bool:
-        if text.endswith(",") and self.language.patterns.opener.fullmatch(plain(text)):
+        # Whisper often runs "One moment" into the answer, with no comma.
+        if (text.endswith(",") or " " in text) and self.language.patterns.opener.fullmatch(
+            plain(text)
+        ):
             return True
         return len(self.language.sentences(text + next_word)) > 1
 

@@ -46,6 +46,13 @@ def test_the_gap_runs_to_the_clause_that_answers(mouth, ear, first):
     assert scored.gap == pytest.approx(ended + 0.5 - 2.0, abs=0.08)
 
 
+def test_a_filler_that_runs_into_the_answer_is_still_told_from_it(mouth, ear):
+    run_together = mouth.say("One moment the pet deposit is 200 dollars", VOICE)
+    filler, answer = ear.sentences(np.pad(run_together, 4000), 16000)
+    assert "moment" in filler.text
+    assert mentions(answer.text, "200", ear.language)
+
+
 def test_no_reply_is_not_right_and_has_no_gap(ear):
     scored = ear.score_turn(CallerTurn([Step(say="Hi", expect=("x",))]), Earpiece(8000))
     assert (scored.right, scored.gap) == (False, None)
