@@ -37,11 +37,13 @@ class Draft:
             return [] if self._spoken else [self._language.phrases.automated]
         content = self._language.content
         unanswered = set(content(question)).difference(*map(content, self._spoken))
+        unanswered -= set(map(self._language.stem, self._language.words.asking))
         return [
             sentence
             for match in self._matches
-            for sentence in match.quote
-            if self._sources_used.isdisjoint(match.quote) or unanswered & set(content(sentence))
+            if self._sources_used.isdisjoint(match.quote)
+            or unanswered.intersection(content(" ".join(match.quote)))
+            for sentence in match.quote  # whole, or "It is open" would lose its subject
         ]
 
     def _check(self, written: str) -> None:

@@ -90,7 +90,10 @@ class Ear:
         if answer := answer_among(sentences, expect, self.language):
             # Whisper's times are rough, so they only choose among the starts of the sounds.
             roughly = first - _MARGIN_SECONDS + answer.start
-            gap = min((start for start, _ in bursts), key=lambda at: abs(at - roughly)) - turn.ended
+            starts = [start for start, _ in bursts]
+            if answer is not sentences[0]:
+                starts = starts[1:] or starts
+            gap = min(starts, key=lambda at: abs(at - roughly)) - turn.ended
         within = [
             start - end
             for (_, end), (start, _) in pairwise(bursts)

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bridge.dialogue.draft import Draft
 from bridge.dialogue.grounding import Grounds, is_harmless_chat
-from bridge.knowledge.finding import Passage
+from bridge.knowledge.finding import Match, Passage
 
 MORE = Passage(
     "Rules",
@@ -108,3 +109,11 @@ def test_no_text_passes_with_a_word_that_the_sources_lack(grounds, text):
 )
 def test_small_talk_states_no_fact(desk, clause, harmless):
     assert is_harmless_chat(clause, desk.prompt, desk.language) is harmless
+
+
+def test_a_sentence_that_a_draft_left_out_is_never_said_without_its_subject(desk):
+    (laundry,) = (each for each in desk.passages if each.heading == "Laundry")
+    draft = Draft([Match(laundry, laundry.sentences, 0.9)], desk)
+    draft.add("The laundry room is in the basement.", finished=True)
+    assert draft.left_out("Where is the laundry room, and what day?") == []
+    assert draft.left_out("Where is the laundry room, and is it open?") == list(laundry.sentences)
