@@ -158,6 +158,10 @@ class Language(Table):
         """The stems of the words that carry meaning."""
         return [self.stem(word) for word in split_words(text) if word not in self.words.function]
 
+    def named(self, text: str) -> set[str]:
+        """What it is about: its content, less words such as "cost" that only ask."""
+        return set(self.content(text)).difference(map(self.stem, self.words.asking))
+
     def sentences(self, text: str) -> list[str]:
         text = " ".join(text.split())
         sentences, start = [], 0

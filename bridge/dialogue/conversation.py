@@ -143,8 +143,7 @@ class Conversation:
         language = self._language
         refers_back = language.words.pronouns.intersection(split_words(words))
         follows_on = language.patterns.follow_up.fullmatch(plain(words))
-        named = set(language.content(words)) - set(map(language.stem, language.words.asking))
-        return bool(refers_back or follows_on) and len(named) <= 1
+        return bool(refers_back or follows_on) and len(language.named(words)) <= 1
 
     def _stock_reply(self, intent: Intent, words: str) -> Reply:
         phrases, clauses = self._language.phrases, self._current.clauses

@@ -36,8 +36,7 @@ class Draft:
         if not self._matches:
             return [] if self._spoken else [self._language.phrases.automated]
         content = self._language.content
-        unanswered = set(content(question)).difference(*map(content, self._spoken))
-        unanswered -= set(map(self._language.stem, self._language.words.asking))
+        unanswered = self._language.named(question).difference(*map(content, self._spoken))
         return [
             sentence
             for match in self._matches

@@ -41,7 +41,6 @@ class Library:
         self._passages, self._language, self._embedder = passages, language, embedder
         self._small_talk = embedder.embed(language.questions.small_talk)
         self._days = {language.stem(day) for day in language.words.days}
-        self._asking = {language.stem(word) for word in language.words.asking}
         self._stems = [set(language.content(str(passage))) for passage in passages]
         self._starts = np.cumsum([0, *(len(passage.sentences) for passage in passages)])
         used = set().union(*self._stems)
@@ -79,7 +78,7 @@ class Library:
         """A part is passed over if it is no question, or if the surest quote touches on it."""
         language = self._language
         surest = max(matches, key=lambda match: match.probability).quote if matches else ()
-        quoted = set(language.content(" ".join(surest))) - self._asking
+        quoted = language.named(" ".join(surest))
         apart = [
             probability
             for part, probability in best.items()
@@ -95,7 +94,7 @@ class Library:
 
     def candidates(self, question: str) -> Iterator[Candidate]:
         content = self._language.content
-        if self._asking.issuperset(content(question)):
+        if not self._language.named(question):
             return  # "How much does it cost?" fits any price
         of_passages, of_sentences = self._similarities(question)
         ranked = np.argsort(-of_passages)[:_MOST_CANDIDATES]
