@@ -2,17 +2,14 @@
 
 import re
 from functools import cache, lru_cache
-from typing import Annotated, Literal
+from typing import Literal
 
 import snowballstemmer
-from pydantic import BeforeValidator
 from text_to_num import alpha2digit
 
 from bridge import shipped, tomlfile
-from bridge.tomlfile import Table
+from bridge.tomlfile import Pattern, Table, WordSet
 
-WordSet = Annotated[frozenset[str], BeforeValidator(str.split)]
-Pattern = Annotated[re.Pattern[str], BeforeValidator(lambda text: re.compile(text, re.IGNORECASE))]
 Intent = Literal[
     "person",
     "automated",
@@ -199,7 +196,11 @@ def plain(text: str) -> str:
 
 @cache
 def load_language(code: str) -> Language:
-    return tomlfile.load(shipped.LANGUAGES / f"{code}.toml", Language)
+    """A pack is a folder of TOML files, whose tables are taken together."""
+    tables: dict[str, object] = {}
+    for path in sorted((shipped.LANGUAGES / code).glob("*.toml")):
+        tables |= tomlfile.parse(path)
+    return tomlfile.validate(tables, Language, shipped.LANGUAGES / code)
 
 
 @lru_cache(maxsize=50_000)

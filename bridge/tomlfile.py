@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -9,6 +10,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     ValidationError,
     ValidationInfo,
@@ -44,6 +46,8 @@ def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
 
 
 RelativePath = Annotated[Path, AfterValidator(_beside_the_file)]
+WordSet = Annotated[frozenset[str], BeforeValidator(str.split)]
+Pattern = Annotated[re.Pattern[str], BeforeValidator(lambda text: re.compile(text, re.IGNORECASE))]
 T = TypeVar("T", bound=Table)
 
 
@@ -59,12 +63,21 @@ def read_text(path: Path) -> str:
 
 
 def load(path: Path, table: type[T]) -> T:
+    return validate(parse(path), table, path)
+
+
+def parse(path: Path) -> dict[str, Any]:
     try:
-        return table.model_validate(tomllib.loads(read_text(path)), context=path.absolute().parent)
+        return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(f"{path}: not valid TOML: {error}") from None
     except RecursionError:
         raise ConfigError(f"{path}: not valid TOML: nested too deeply") from None
+
+
+def validate(parsed: dict[str, Any], table: type[T], path: Path) -> T:
+    try:
+        return table.model_validate(parsed, context=path.absolute().parent)
     except ValidationError as error:
         raise ConfigError("\n".join(_explain(path, each) for each in error.errors())) from None
 
