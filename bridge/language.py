@@ -9,6 +9,7 @@ from text_to_num import alpha2digit
 
 from bridge import shipped, tomlfile
 from bridge.tomlfile import Pattern, Table, WordSet
+from bridge.values.pack import Values
 
 Intent = Literal[
     "person",
@@ -128,6 +129,7 @@ class Language(Table):
     questions: Questions
     judge: JudgePrompts
     writer: WriterPrompts
+    values: Values
     spoken: dict[Pattern, str]
 
     def intent(self, words: str) -> Intent | None:

@@ -1,0 +1,24 @@
+"""Yes or no. A yes is consent, so it must be all that the turn says."""
+
+from bridge.language import Language, plain
+from bridge.values.expected import NOTHING, Progress, Reading
+
+_KEYS = {"1": "yes", "2": "no"}
+
+
+def read(text: str, language: Language) -> Reading:
+    answer = _KEYS.get(plain(text)) or _answer(text, language)
+    return Reading(Progress.COMPLETE, answer) if answer else NOTHING
+
+
+def _answer(text: str, language: Language) -> str:
+    pack = language.values.answers
+    if pack.doubt.search(text):
+        return ""
+    said = " ".join(pack.padding.sub(" ", plain(text)).split())
+    if pack.no.match(said) or language.intent(text) == "no":
+        return "no"
+    if "?" in text or not said:
+        return ""
+    unexplained = pack.yes.sub("", said).strip()
+    return "yes" if not unexplained or language.intent(text) == "yes" else ""

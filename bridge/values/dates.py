@@ -1,0 +1,201 @@
+"""Dates: by name, in figures, from the keypad, or counted from today."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from itertools import accumulate, product
+
+from bridge.language import Language
+from bridge.values import numerals, tokens
+from bridge.values.expected import INVALID, NOTHING, Expected, Progress, Reading
+from bridge.values.pack import Dates
+from bridge.values.tokens import ORDINAL, PAUSE
+
+_CENTURIES = ("19", "20")
+_LEAP_YEAR = 2000
+_PIVOT_YEAR = 2030  # stands in for this year when a short year is read without today's date
+
+
+@dataclass(frozen=True)
+class _Parts:
+    day: int | None = None
+    month: int | None = None
+    year: str = ""  # as far as it has been said
+    settled: bool = True  # False if one more digit would divide the figures differently
+
+
+_IMPOSSIBLE = _Parts(0, 0)
+
+
+def read(text: str, expected: Expected, language: Language, today: date | None) -> Reading:
+    pack = language.values.dates
+    figures = tokens.in_figures(tokens.rewrite(text, pack.rewrites), language)
+    parts = _Parts()
+    for attempt in tokens.attempts(figures):
+        said = tokens.split(attempt, language)
+        counted = _from_today(said, pack, today) if today and not expected.with_year else None
+        parts = counted or _amended(parts, said, expected, pack)
+    if parts == _Parts():
+        return NOTHING
+    if tokens.ends_correcting(figures, language):
+        return Reading(Progress.PARTIAL)
+    if language.values.numbers.open_ended.search(text):
+        parts = replace(parts, settled=False)
+    return _judged(parts, expected, language, today)
+
+
+def spoken(value: str, expected: Expected, language: Language) -> str:
+    pack = language.values.dates
+    year, month, day = value.rsplit("-", 2)
+    wording = pack.say_month_first if _month_first(expected, pack) else pack.say_day_first
+    said = wording.format(
+        month=pack.months[int(month) - 1][0], day=numerals.ordinal(int(day), language)
+    )
+    if not year.isdecimal():
+        return said
+    return pack.say_year.format(date=said, year=numerals.year(int(year), language))
+
+
+def _month_first(expected: Expected, pack: Dates) -> bool:
+    return expected.region.upper() in pack.month_first
+
+
+def _named(said: list[str], names: tuple[tuple[str, ...], ...]) -> int | None:
+    places = {name.lower(): at for at, variants in enumerate(names, 1) for name in variants}
+    return next((places[token] for token in reversed(said) if token in places), None)
+
+
+def _from_today(said: list[str], pack: Dates, today: date) -> _Parts | None:
+    if _named(said, pack.months) or any(token.endswith(ORDINAL) for token in said):
+        return None
+    text = " ".join(said)
+    ahead = None
+    if weekday := _named(said, pack.weekdays):
+        ahead = (weekday - today.isoweekday() - 1) % 7 + 1
+        if pack.next_week.search(text):
+            ahead = weekday - today.isoweekday() + 7
+    else:
+        for pattern, days in pack.days_ahead.items():
+            if found := pattern.search(text):
+                ahead = days * int(found.groupdict().get("count") or 1)
+                break
+    if ahead is None:
+        return None
+    day = today + timedelta(ahead)
+    return _Parts(day.day, day.month, str(day.year))
+
+
+def _amended(old: _Parts, said: list[str], expected: Expected, pack: Dates) -> _Parts:
+    month = _named(said, pack.months)
+    numbers = _numbers(said, pack)
+    groups = [number.rstrip(ORDINAL) for number in numbers]
+    is_ordinal = bool(numbers) and numbers[0].endswith(ORDINAL)
+    digits = "".join(groups)
+    if len(digits) > len("ddmmyyyy"):
+        return _IMPOSSIBLE
+    long_year = _is_year(digits) and (len(groups) == 1 or (old.day and not month))
+    short_year = len(digits) == 2 and int(digits) > 31 and not is_ordinal and (old.day or month)
+    if not groups or long_year or (short_year and len(groups) == 1):
+        new = _Parts(month=month, year=digits)
+    elif len(groups) == 1 and len(digits) <= 2:
+        new = _Parts(int(digits), month)
+    else:
+        month_first = _month_first(expected, pack) and not is_ordinal
+        if _is_year(groups[0]) and len(groups[-1]) <= 2 and len(groups) == (2 if month else 3):
+            groups, month_first = [*groups[1:], groups[0]], True
+        divisions = _divisions(groups, month, month_first, expected.with_year)
+        new = min(divisions, key=lambda each: each[0], default=((), _IMPOSSIBLE))[1]
+    if old == _IMPOSSIBLE:
+        return new
+    day = old.day if new.day is None else new.day
+    month = old.month if new.month is None else new.month
+    return _Parts(day, month, new.year or old.year, new.settled)
+
+
+def _numbers(said: list[str], pack: Dates) -> list[str]:
+    """Its numbers, less those that count something else, as in "for 4 people"."""
+    allowed = pack.glue | {PAUSE} | {name.lower() for names in pack.months for name in names}
+    return [
+        token
+        for token, after in zip(said, [*said[1:], PAUSE], strict=False)
+        if token[0].isdecimal()
+        and (after[0].isdecimal() or after in allowed or len(token) > 2 or ORDINAL in token)
+    ]
+
+
+def _is_year(digits: str) -> bool:
+    return len(digits) == 4 and digits.startswith(_CENTURIES)
+
+
+def _divisions(
+    groups: list[str], month: int | None, month_first: bool, with_year: bool
+) -> Iterator[tuple[tuple[int, ...], _Parts]]:
+    """Each way of cutting the figures into a date, with a rank that is lowest for the likeliest."""
+    digits = "".join(groups)
+    ends = list(accumulate(map(len, groups)))
+    pairs = {end - 1 for end, group in zip(ends, groups, strict=True) if len(group) == 2}
+    last_start = len(digits) - len(groups[-1])
+    for first, second, swapped in product((2, 1), (0,) if month else (2, 1), (False, True)):
+        cuts = {first, first + second}
+        year = digits[first + second :]
+        if max(cuts) > len(digits) or cuts & pairs or len(year) > 4:
+            continue
+        if len(year) > 2 and not year.startswith(_CENTURIES):
+            continue
+        if _is_year(groups[-1]) and max(cuts) > last_start:
+            continue
+        one, other = int(digits[:first]), month or int(digits[first : first + second])
+        if not month and month_first != swapped:
+            one, other = other, one
+        if not (1 <= one <= 31 and 1 <= other <= 12):
+            continue
+        cut_groups = len(cuts.difference(ends))
+        joined_groups = sum(end < max(cuts) and end not in cuts for end in ends)
+        uneven = len(year) % 2 == 1 or (with_year and not year)
+        stands_apart = bool(month) or (not cut_groups and max(cuts) == last_start)
+        settled = len(year) == 4 or stands_apart or (bool(year) and first + second == 4)
+        settled = settled or (not year and len(groups[-1]) == 2 and not cut_groups)
+        spelled = len(groups) == len(digits)
+        rank = (swapped, cut_groups, 0 if spelled else joined_groups, uneven, len(year) != 4)
+        yield rank, _Parts(one, other, year, settled)
+
+
+def _judged(parts: _Parts, expected: Expected, language: Language, today: date | None) -> Reading:
+    missing = language.values.missing
+    if parts.month is None or parts.day is None:
+        so_far = f"--{parts.month:02}" if parts.month else f"---{parts.day:02}" if parts.day else ""
+        return Reading(Progress.PARTIAL, so_far, missing["day" if parts.month else "month"])
+    if not _date(_LEAP_YEAR, parts):
+        return INVALID
+    progress = Progress.COMPLETE if parts.settled else Progress.POSSIBLE
+    yearless = f"--{parts.month:02}-{parts.day:02}"
+    if (
+        len(parts.year) % 2
+        or parts.year == _CENTURIES[0]
+        or (expected.with_year and not parts.year)
+    ):
+        return Reading(Progress.PARTIAL, yearless, missing["year"])
+    if parts.year == _CENTURIES[1]:
+        progress = Progress.POSSIBLE
+    if parts.year:
+        found = _date(_full_year(parts, expected, today), parts)
+    elif today:
+        coming = (_date(year, parts) for year in range(today.year, today.year + 9))
+        found = next((day for day in coming if day and day >= today), None)
+    else:
+        return Reading(progress, yearless)
+    return Reading(progress, found.isoformat()) if found else INVALID
+
+
+def _full_year(parts: _Parts, expected: Expected, today: date | None) -> int:
+    if len(parts.year) == 4:
+        return int(parts.year)
+    latest = (today.year if today else _PIVOT_YEAR) + (0 if expected.with_year else 20)
+    return latest - (latest - int(parts.year)) % 100
+
+
+def _date(year: int, parts: _Parts) -> date | None:
+    try:
+        return date(year, parts.month or 0, parts.day or 0)
+    except ValueError:
+        return None

@@ -1,0 +1,48 @@
+"""What a question asks for, and how far an answer has got."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+
+class Kind(StrEnum):
+    YES_NO = auto()
+    PHONE = auto()
+    DIGITS = auto()
+    ZIP = auto()
+    POSTCODE = auto()
+    CODE = auto()
+    DATE = auto()
+    TIME = auto()
+    AMOUNT = auto()
+    ADDRESS = auto()
+
+
+@dataclass(frozen=True)
+class Expected:
+    kind: Kind
+    length: int | None = None  # of DIGITS or a CODE
+    region: str = "US"  # decides phone lengths, and whether the day or the month comes first
+    with_year: bool = False  # a date of birth, so a short year lies in the past
+
+
+class Progress(Enum):
+    NONE = auto()  # dictation has not begun
+    PARTIAL = auto()  # more is certainly needed
+    POSSIBLE = auto()  # whole as it stands, but could go on
+    COMPLETE = auto()
+    INVALID = auto()  # cannot become a value
+
+
+@dataclass(frozen=True)
+class Reading:
+    progress: Progress
+    value: str = ""  # in canonical form; if PARTIAL, what there is so far
+    missing: str = ""  # if PARTIAL, a sentence that asks for the rest
+
+    @property
+    def whole(self) -> bool:
+        return self.progress in (Progress.POSSIBLE, Progress.COMPLETE)
+
+
+NOTHING = Reading(Progress.NONE)
+INVALID = Reading(Progress.INVALID)
