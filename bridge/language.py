@@ -91,11 +91,18 @@ class Patterns(Table):
 
 
 class Questions(Table):
+    class Kind(Table):
+        asked: Pattern
+        given: Pattern
+
     part: Pattern
     whether_then: Pattern
     when: str
+    after_story: Pattern
     subjects: str
     small_talk: tuple[str, ...]
+    rewordings: dict[Pattern, str]
+    kinds: tuple[Kind, ...]
 
 
 class JudgePrompts(Table):
@@ -104,6 +111,7 @@ class JudgePrompts(Table):
     confirm: str
     yes: str
     no: str
+    unread_weights: dict[str, float]
     first_weights: dict[str, float]
     second_weights: dict[str, float]
 

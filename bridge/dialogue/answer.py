@@ -14,8 +14,8 @@ from bridge.dialogue.reply import Reply, StockReplies
 from bridge.knowledge.finding import Finding, Match
 from bridge.language import plain
 
-SURE_ABOVE = 0.5
-MAY_HELP_ABOVE = 0.35
+SURE_ABOVE = 0.4
+MAY_HELP_ABOVE = 0.3
 _LONGEST_QUESTION_WORDS = 60  # of a monologue, its end is what the caller wants answered
 
 

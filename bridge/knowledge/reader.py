@@ -1,8 +1,8 @@
 """How likely a passage is to answer a question.
 
 Finding is easy and knowing is not: "How much is the rent?" finds the fee for late rent. So a judge
-reads the two, and a logistic regression weighs that with the search's own evidence. A second
-reading is spent only where the first leaves doubt. training/answering.py fits the weights.
+reads the two, and a logistic regression weighs that with the search's own evidence. Each of its two
+readings is spent only where doubt is left. training/answering.py fits the weights.
 """
 
 import math
@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bridge.engines.judge import Judge
+from bridge.knowledge.evidence import Evidence
 from bridge.knowledge.finding import Passage
 from bridge.language import JudgePrompts
 
-Evidence = dict[str, float]
-_DOUBT = (0.05, 0.9)
+_DOUBT_UNREAD = (0.03, 0.85)
+_DOUBT_AFTER_READING = (0.05, 0.9)
 
 
 class Reader:
@@ -25,14 +26,18 @@ class Reader:
 
     def read(
         self, passage: Passage, question: str, evidence: Evidence
-    ) -> Generator[None, None, tuple[float, int]]:
-        """The probability, and the sentence that the judge's own answer would start in.
+    ) -> Generator[None, None, tuple[float, int | None]]:
+        """The probability, and the sentence that the judge's own answer would start in, if read.
 
         Each reading is a step, so that a waiting caller's recognition can come between two.
         """
+        probability = weigh(evidence, self._prompts.unread_weights)
+        if not _DOUBT_UNREAD[0] < probability < _DOUBT_UNREAD[1]:
+            return probability, None
+        yield
         first, pointed_at = self.first_reading(passage, question)
         probability = weigh(evidence | first, self._prompts.first_weights)
-        if _DOUBT[0] < probability < _DOUBT[1]:
+        if _DOUBT_AFTER_READING[0] < probability < _DOUBT_AFTER_READING[1]:
             yield
             second = self.second_reading(passage, question)
             probability = weigh(evidence | first | second, self._prompts.second_weights)

@@ -8,6 +8,7 @@ import pytest
 
 from bridge.config import Config
 from bridge.dialogue.answer import SURE_ABOVE
+from bridge.engines.judge import Judge
 from bridge.engines.models.store import locate_weights
 from bridge.harness.score import mentions
 from bridge.knowledge.searcher import Searcher
@@ -45,7 +46,7 @@ def test_answerable_questions_are_answered_and_near_misses_are_not(search, engli
             facts = question["expect"]
             is_right = bool(facts) and all(mentions(reply, fact, english) for fact in facts)
             right, wrong = right + is_right, wrong + (not is_right)
-    assert right >= 0.9 * sum(bool(question["expect"]) for question in QUESTIONS)
+    assert right >= 0.95 * sum(bool(question["expect"]) for question in QUESTIONS)
     assert wrong <= 0.05 * len(QUESTIONS)
 
 
@@ -62,6 +63,17 @@ def test_answerable_questions_are_answered_and_near_misses_are_not(search, engli
             ["The pet deposit is 200 dollars.", "Quiet hours are from 10 pm to 8 am."],
         ),
         ("Hi, how are you? When is the rent due?", ["Rent is due on the first of the month."]),
+        ("Is the resident permit free?", ["A resident's parking permit costs 40 dollars a month."]),
+        (
+            "What time does the laundry room close?",
+            ["The laundry room is in the basement. It is open every day from 7 am to 10 pm."],
+        ),
+        (
+            "Where do parcels get left?",
+            ["Parcels are kept in the mail room next to the lobby for ten days."],
+        ),
+        ("What time is recycling collected?", []),
+        ("How much is rent?", []),
         ("Can I collect a parcel on Sunday?", []),
         ("How much is the rent?", []),
         ("How much does it cost?", []),
@@ -70,6 +82,15 @@ def test_answerable_questions_are_answered_and_near_misses_are_not(search, engli
 )
 def test_what_is_quoted(search, question, expected):
     assert quotes(search(question)) == expected
+
+
+def test_a_plain_answer_is_not_judged(search, monkeypatch):
+    monkeypatch.delattr(Judge, "first_token_chances")
+    assert quotes(search("When is the rent due?")) == ["Rent is due on the first of the month."]
+
+
+def test_a_closed_day_is_said_when_its_hours_are_asked_for(search):
+    assert "closed on Saturday" in quotes(search("What time does the office open on Saturday?"))[0]
 
 
 def test_a_regional_word_finds_the_documents_own(search):

@@ -24,5 +24,5 @@ class ModelChoice(Table):
     whisper: ModelName = "openai/whisper-base"
     llm: ModelName = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     voice: ModelName = "en_US-ljspeech-medium"
-    embedder: ModelName = "Xenova/all-MiniLM-L6-v2"
+    embedder: ModelName = "sentence-transformers/all-mpnet-base-v2"
     judge: ModelName = "google/flan-t5-base"

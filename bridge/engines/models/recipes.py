@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bridge.engines.models.checkpoint import weight_files
 from bridge.engines.models.convert_llama import convert_llama
+from bridge.engines.models.convert_mpnet import convert_mpnet
 from bridge.engines.models.convert_t5 import convert_t5
 from bridge.engines.models.convert_whisper import convert_whisper
 from bridge.engines.models.hub import NotServedError, Repo
@@ -95,9 +96,11 @@ def _fill_voice(name: str, repo: Repo, folder: Path) -> None:
 
 
 def _fill_embedder(repo: Repo, folder: Path) -> None:
-    weights = _first_of(repo, "onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-    repo.copy("tokenizer.json", folder / "tokenizer.json")
-    repo.copy(weights, folder / "model.onnx")
+    if "model.bin" not in repo.files:
+        convert_mpnet(repo, folder)
+        return
+    for file in ("vocabulary.json", "config.json", "tokenizer.json", "model.bin"):
+        repo.copy(file, folder / file)
 
 
 def _fill_judge(repo: Repo, folder: Path) -> None:

@@ -16,7 +16,7 @@ LAYOUTS: dict[Role, tuple[str, ...]] = {
     "whisper": ("model.bin", "config.json", "tokenizer.json", "vocabulary.*"),
     "llm": ("*.gguf",),
     "voice": ("*.onnx", "{weights}.json"),
-    "embedder": ("*.onnx", "tokenizer.json"),
+    "embedder": ("model.bin", "config.json", "tokenizer.json", "vocabulary.json"),
     "judge": ("model.bin", "config.json", "tokenizer.json", "*vocabulary.*"),
 }
 
