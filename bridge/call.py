@@ -10,7 +10,7 @@ from typing import assert_never
 from bridge import commands, events
 from bridge.agent import Agent
 from bridge.audio import pcm
-from bridge.audio.echo import EchoGate
+from bridge.audio.echo import Echo
 from bridge.audio.listener import Listener
 from bridge.audio.pcm import FRAME_SECONDS, Samples
 from bridge.audio.player import Player, every_frame
@@ -34,7 +34,7 @@ class Call:
         self._core = Core(agent, line.can_transfer)
         self._events: asyncio.Queue[Event] = asyncio.Queue()
         self._player = Player(line.rate, self._events.put_nowait)
-        self._echo = EchoGate()
+        self._echo = Echo(line.rate)
         self._listener: Listener | None = None
         self._tasks = asyncio.TaskGroup()
         self._jobs: dict[int, asyncio.Task[None]] = {}

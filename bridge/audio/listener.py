@@ -6,7 +6,7 @@ import numpy as np
 import soxr
 
 from bridge.audio import pcm
-from bridge.audio.echo import EchoGate
+from bridge.audio.echo import Echo
 from bridge.audio.pcm import MODEL_RATE, Samples
 from bridge.audio.tape import Tape
 from bridge.audio.vad import Vad
@@ -23,7 +23,7 @@ Change = SpeechStarted | SpeechPaused
 
 
 class Listener:
-    def __init__(self, rate: int, vad: Vad, echo: EchoGate) -> None:
+    def __init__(self, rate: int, vad: Vad, echo: Echo) -> None:
         self.tape = Tape(rate)
         self._vad, self._echo = vad, echo
         # soxr's better qualities hold back up to 100 ms, and only the detector hears this copy.
@@ -35,6 +35,7 @@ class Listener:
         self._speaking = False
 
     def hear(self, samples: Samples) -> Iterator[Change]:
+        samples = self._echo.removed_from(samples, self.tape.rate)
         self.tape.append(samples)
         self._unjudged = np.concatenate([self._unjudged, self._resampler.resample_chunk(samples)])
         while len(self._unjudged) >= self._vad.window:
