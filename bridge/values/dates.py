@@ -99,6 +99,8 @@ def _amended(old: _Parts, said: list[str], expected: Expected, pack: Dates) -> _
         new = _Parts(month=month, year=digits)
     elif len(groups) == 1 and len(digits) <= 2:
         new = _Parts(int(digits), month)
+    elif len(groups) == 2 and len(groups[0]) <= 2 and _is_year(groups[1]):
+        new = _Parts(int(groups[0]), month, groups[1])
     else:
         month_first = _month_first(expected, pack) and not is_ordinal
         if _is_year(groups[0]) and len(groups[-1]) <= 2 and len(groups) == (2 if month else 3):

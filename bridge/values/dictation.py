@@ -1,5 +1,6 @@
 """Picking dictated characters out of a turn, and applying the caller's corrections."""
 
+import re
 from collections.abc import Callable
 from itertools import groupby
 
@@ -38,10 +39,11 @@ def spell(groups: list[str], language: Language) -> str:
         if character.isdecimal():
             return language.values.numbers.names[int(character)]
         if character in pack.alphabet:
-            return pack.say_letter.format(letter=character, word=pack.alphabet[character][0]) + ","
+            return pack.say_letter.format(letter=character, word=pack.alphabet[character][0])
         return pack.plus if character == "+" else character
 
-    return ", ".join(" ".join(map(name, group)).rstrip(",") for group in groups if group)
+    parts = re.findall(r"[0-9+]+|\S", " ".join(groups))  # each letter stands alone
+    return ", ".join(" ".join(map(name, part)) for part in parts)
 
 
 def in_groups(characters: str) -> list[str]:

@@ -55,6 +55,49 @@ class Dates(Table):
     say_year: str
 
 
+class Times(Table):
+    morning: Pattern
+    afternoon: Pattern
+    clocks: tuple[Pattern, ...]
+    rewrites: Rewrites
+    say_hour: str
+    say_few_minutes: str
+    say_minutes: str
+    say_halves: tuple[str, str]
+    say_whole: dict[str, str]
+
+
+class Currency(Table):
+    heard: Pattern
+    regions: WordSet
+    unit: tuple[str, str]
+    cent: tuple[str, str]
+
+
+class Amounts(Table):
+    sums: tuple[Pattern, ...]
+    scales: dict[str, int]
+    unfinished: Pattern
+    finished: Pattern
+    rewrites: Rewrites
+    figures: Rewrites
+    currencies: dict[str, Currency]
+    cent: tuple[str, str]
+    say_both: str
+
+
+class Addresses(Table):
+    padding: Pattern
+    house: Pattern
+    unit: Pattern
+    box: Pattern
+    street_type: Pattern
+    unfinished: Pattern
+    postal_code: Pattern
+    rewrites: Rewrites
+    say: Rewrites
+
+
 class Values(Table):
     asides: Pattern
     numbers: Numbers
@@ -62,5 +105,8 @@ class Values(Table):
     dictation: Dictation
     answers: Answers
     dates: Dates
+    times: Times
+    amounts: Amounts
+    addresses: Addresses
     rest: dict[Kind, str]
     missing: dict[str, str]

@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 
 from bridge.language import Language
-from bridge.values import answers, dates, dictation, lengths, tokens
+from bridge.values import addresses, amounts, answers, dates, dictation, lengths, times, tokens
 from bridge.values.expected import INVALID, NOTHING, Expected, Kind, Progress, Reading
 
 LONGEST_TURN_CHARACTERS = 600
@@ -17,7 +17,7 @@ def read(expected: Expected, words: str, language: Language, today: date | None 
     """`words` is the whole turn so far, with any keys as single characters among them."""
     _, restarted, words = words.rpartition("*")
     if len(words) > LONGEST_TURN_CHARACTERS:
-        return NOTHING
+        return INVALID
     words, *ended = _END_KEY.split(words)
     text = tokens.tidy(words)
     abandoned: list[str] = []
@@ -40,6 +40,12 @@ def spoken(expected: Expected, value: str, language: Language) -> str:
             return language.values.answers.say[value]
         case Kind.DATE:
             return dates.spoken(value, expected, language)
+        case Kind.TIME:
+            return times.spoken(value, language)
+        case Kind.AMOUNT:
+            return amounts.spoken(value, language)
+        case Kind.ADDRESS:
+            return addresses.spoken(value, language)
         case Kind.PHONE:
             written = lengths.phone_groups(value, expected.region)
         case _:
@@ -67,4 +73,9 @@ def _read(expected: Expected, text: str, language: Language, today: date | None)
             return dictation.read(text, language, judge, letters=expected.kind is Kind.CODE)
         case Kind.DATE:
             return dates.read(text, expected, language, today)
-    return NOTHING
+        case Kind.TIME:
+            return times.read(text, language)
+        case Kind.AMOUNT:
+            return amounts.read(text, expected, language)
+        case Kind.ADDRESS:
+            return addresses.read(text, language)

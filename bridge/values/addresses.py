@@ -1,0 +1,74 @@
+"""Street addresses. Their shape is checked, but not whether they exist."""
+
+import re
+
+from bridge.language import Language, split_words
+from bridge.values import dictation, lengths, numerals, tokens
+from bridge.values.expected import NOTHING, Progress, Reading
+from bridge.values.pack import Addresses
+
+_SPLIT_NUMBER = re.compile(r"(?:(?<=\b[0-9])|(?<=\b[0-9]{2}))[ -](?=[0-9]{1,2}\b)")
+_PAUSES = re.compile(r"\s*[,.!?;:][\s,.!?;:]*")
+_NUMBER = re.compile(r"\b([0-9]+)([^\W\d_]*)\b")
+
+
+def read(text: str, language: Language) -> Reading:
+    pack = language.values.addresses
+    figures = tokens.in_figures(tokens.rewrite(text, pack.rewrites), language)
+    address = ""
+    for attempt in tokens.attempts(figures):
+        said = " ".join(pack.padding.sub(" ", attempt).split())
+        said = _PAUSES.sub(", ", _SPLIT_NUMBER.sub("", said)).strip(", ")
+        address = _amended(address, said, pack)
+    if not address:
+        return NOTHING
+    house = pack.house.search(address)
+    if tokens.ends_correcting(figures, language):
+        return Reading(Progress.PARTIAL, address)
+    if not house:
+        return Reading(Progress.PARTIAL, address, language.values.missing["house"])
+    street = split_words(address[house.end() :])
+    if not street and not pack.box.search(address):
+        return Reading(Progress.PARTIAL, address, language.values.missing["street"])
+    if street and (street[-1] in language.words.dangling or pack.unfinished.search(address)):
+        return Reading(Progress.PARTIAL, address)
+    if len(street) == 1 and not (pack.street_type.search(address) or pack.box.search(address)):
+        return Reading(Progress.PARTIAL, address)
+    ended = pack.postal_code.search(address, house.end())
+    return Reading(Progress.COMPLETE if ended else Progress.POSSIBLE, address)
+
+
+def spoken(value: str, language: Language) -> str:
+    pack = language.values.addresses
+
+    def say(number: re.Match[str]) -> str:
+        if (
+            language.values.numbers.ordinal.search(number[0])
+            and len(number[1]) < lengths.ZIP_LENGTH
+        ):
+            return numerals.ordinal(int(number[1]), language)
+        return f"{dictation.spell([number[1]], language)} {number[2]}".strip()
+
+    value = pack.postal_code.sub(lambda code: " ".join(re.findall(r"\w", code[0])), value)
+    return _NUMBER.sub(say, tokens.rewrite(value, pack.say))
+
+
+def _amended(address: str, fix: str, pack: Addresses) -> str:
+    """A correction replaces the part that it looks like."""
+    house, new_house = pack.house.search(address), pack.house.search(fix)
+    street_type, new_type = pack.street_type.search(address), pack.street_type.search(fix)
+    if not address:
+        return fix if new_house or new_type else ""
+    for part in (pack.postal_code, pack.unit, pack.house, pack.street_type):
+        if (old := part.search(address)) and part.fullmatch(fix):
+            return address[: old.start()] + fix + address[old.end() :]
+    if not fix or (new_house and new_house.start() == 0):
+        return fix or address
+    start = house.end() if house else 0
+    if new_type or not street_type:
+        rest = address[street_type.end() :] if street_type and "," not in fix else ""
+        return f"{address[:start]} {fix}{rest}".strip()
+    if street_type.end() == len(address):
+        return f"{address[:start]} {fix} {street_type[0]}".strip()
+    kept = address.rpartition(",")[0] or address[: street_type.end()]
+    return f"{kept}, {fix}"
