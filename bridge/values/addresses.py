@@ -47,9 +47,13 @@ def spoken(value: str, language: Language) -> str:
             and len(number[1]) < lengths.ZIP_LENGTH
         ):
             return numerals.ordinal(int(number[1]), language)
+        if len(number[1]) <= 2 and not number[1].startswith("0"):
+            return f"{numerals.cardinal(int(number[1]), language)} {number[2]}".strip()
         return f"{dictation.spell([number[1]], language)} {number[2]}".strip()
 
-    value = pack.postal_code.sub(lambda code: " ".join(re.findall(r"\w", code[0])), value)
+    value = pack.postal_code.sub(
+        lambda code: dictation.spell(code[0].upper().replace("-", " ").split(), language), value
+    )
     return _NUMBER.sub(say, tokens.rewrite(value, pack.say))
 
 

@@ -42,7 +42,9 @@ def spoken(value: str, language: Language) -> str:
         f"{numerals.cardinal(count, language)} {name[count != 1]}".strip()
         for count, name in zip((units, cents), names, strict=True)
     ]
-    return pack.say_both.format(units=parts[0], cents=parts[1]) if cents else parts[0]
+    if units and cents:
+        return pack.say_both.format(units=parts[0], cents=parts[1])
+    return parts[1] if cents else parts[0]
 
 
 def _sum(figures: str, language: Language) -> dict[str, str | None]:

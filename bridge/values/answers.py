@@ -20,5 +20,5 @@ def _answer(text: str, language: Language) -> str:
         return "no"
     if "?" in text or not said:
         return ""
-    unexplained = pack.yes.sub("", said).strip()
-    return "yes" if not unexplained or language.intent(text) == "yes" else ""
+    # The yes intent is too lenient for consent: it takes "yes, sorry" and a bare "do".
+    return "" if pack.yes.sub("", said).strip() else "yes"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from itertools import accumulate, product
+from itertools import accumulate, groupby, product
 
 from bridge.language import Language
 from bridge.values import numerals, tokens
@@ -39,6 +39,10 @@ def read(text: str, expected: Expected, language: Language, today: date | None) 
         return NOTHING
     if tokens.ends_correcting(figures, language):
         return Reading(Progress.PARTIAL)
+    if today and not expected.with_year and not parts.month and pack.day_alone.search(figures):
+        coming = (today + timedelta(ahead) for ahead in range(62))
+        day = next((day for day in coming if day.day == parts.day), None)
+        parts = _Parts(day.day, day.month, parts.year, settled=False) if day else parts
     if language.values.numbers.open_ended.search(text):
         parts = replace(parts, settled=False)
     return _judged(parts, expected, language, today)
@@ -115,18 +119,28 @@ def _amended(old: _Parts, said: list[str], expected: Expected, pack: Dates) -> _
 
 
 def _numbers(said: list[str], pack: Dates) -> list[str]:
-    """Its numbers, less those that count something else, as in "for 4 people"."""
-    allowed = pack.glue | {PAUSE} | {name.lower() for names in pack.months for name in names}
-    return [
-        token
-        for token, after in zip(said, [*said[1:], PAUSE], strict=False)
-        if token[0].isdecimal()
-        and (after[0].isdecimal() or after in allowed or len(token) > 2 or ORDINAL in token)
+    """The numbers beside the month's name, or else the longest run of them. Others are talk."""
+    months = {name.lower() for names in pack.months for name in names}
+    within = months | pack.glue | {PAUSE}
+    stretches = [list(run) for _, run in groupby(said, lambda t: t[0].isdecimal() or t in within)]
+    runs = [
+        (not months.isdisjoint(run), [token for token in run if token[0].isdecimal()])
+        for run in stretches
+        if run is stretches[-1] or not _counts_next_word(run, months)
     ]
+    numbers = max(runs, key=lambda run: (run[0], len("".join(run[1]))), default=(False, []))[1]
+    years = [token for token in said if _is_year(token) and token not in numbers]
+    return numbers + years[:1] if len(numbers) == 1 else numbers
+
+
+def _counts_next_word(run: list[str], months: set[str]) -> bool:
+    """As in "I have 2 questions"."""
+    is_small = run[-1].isdecimal() and len(run[-1]) <= 2
+    return is_small and sum(token[0].isdecimal() or token in months for token in run) == 1
 
 
 def _is_year(digits: str) -> bool:
-    return len(digits) == 4 and digits.startswith(_CENTURIES)
+    return len(digits) == 4 and digits.isdecimal() and digits.startswith(_CENTURIES)
 
 
 def _divisions(

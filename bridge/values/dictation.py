@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from bridge.language import Language
 from bridge.values import tokens
-from bridge.values.expected import NOTHING, Progress, Reading
+from bridge.values.expected import INVALID, NOTHING, Progress, Reading
 from bridge.values.pack import Dictation
 from bridge.values.tokens import AMEND, PAUSE, UNDO
 
@@ -14,13 +14,14 @@ Judge = Callable[[str], Reading]
 
 _MARKS = (AMEND, UNDO)
 _UNFINISHED = "?"  # stands for a "double" that nothing has followed
+_LONGEST_FALSE_START = 20
 _RESTART_CHARACTERS = 3  # a correction that repeats this much of the opening starts again
 
 
 def read(text: str, language: Language, judge: Judge, *, letters: bool = False) -> Reading:
     pack = language.values.dictation
     if letters:
-        text = pack.example.sub(r" \g<letter> ", text)
+        text = pack.example.sub(lambda example: f" {_name(example['letter'], pack)} ", text)
         text = pack.clump.sub(lambda clump: f" {' '.join(clump[0])} ", text)
     said = tokens.split(tokens.in_figures(text, language), language)
     # "Oh" or "for" at either end is a digit or a word, whichever makes the length right.
@@ -39,7 +40,7 @@ def spell(groups: list[str], language: Language) -> str:
         if character.isdecimal():
             return language.values.numbers.names[int(character)]
         if character in pack.alphabet:
-            return pack.say_letter.format(letter=character, word=pack.alphabet[character][0])
+            return pack.say_letter.format(letter=character, word=_name(character, pack))
         return pack.plus if character == "+" else character
 
     parts = re.findall(r"[0-9+]+|\S", " ".join(groups))  # each letter stands alone
@@ -52,9 +53,13 @@ def in_groups(characters: str) -> list[str]:
     return [characters[at : at + 3] for at in starts[:-1]] + [characters[starts[-1] :]]
 
 
+def _name(letter: str, pack: Dictation) -> str:
+    return pack.alphabet.get(letter.upper(), (letter,))[0]
+
+
 def _is_group(token: str) -> bool:
     """Words stay in lower case, so capitals, digits and "+" are what was dictated."""
-    return token.isdecimal() or token.isupper() or token in ("+", _UNFINISHED)
+    return token.isdecimal() or (token.isupper() and token.isascii()) or token in ("+", _UNFINISHED)
 
 
 def _characters(said: list[str], pack: Dictation, letters: bool, edges: bool) -> list[str]:
@@ -82,7 +87,8 @@ def _characters(said: list[str], pack: Dictation, letters: bool, edges: bool) ->
         opens = opens or span[0] in pack.zero | pack.letter_words
         closes = after in (PAUSE, *_MARKS) or span[-1] == PAUSE
         inside = before in pack.repeats or (follows and solid(after))
-        if inside or (edges and ((follows and closes) or (opens and solid(after)))):
+        alone = len(spans) == 1 and span[0] in pack.letter_words
+        if inside or alone or (edges and ((follows and closes) or (opens and solid(after)))):
             span = [doubtful.get(token, token) for token in span]
         begun = begun or any(map(solid, span))
         resolved += span
@@ -145,7 +151,19 @@ def _corrected(run: list[str], judge: Judge) -> Reading:
         return NOTHING
     if marks or _UNFINISHED in groups:
         return Reading(Progress.PARTIAL, _joined(groups))
-    return judge(_joined(groups))
+    return _without_false_start(groups, judge)
+
+
+def _without_false_start(groups: list[str], judge: Judge) -> Reading:
+    """Callers begin again, or say it all twice, with no word of warning."""
+    said = _joined(groups)
+    reading = judge(said)
+    for cut in accumulate(len(group) for group in groups if group != PAUSE):
+        if 1 < cut <= _LONGEST_FALSE_START and said.startswith(said[:cut], cut):
+            again = judge(said[cut:])
+            if again.progress is Progress.COMPLETE or (again.whole and reading == INVALID):
+                return again
+    return reading
 
 
 def _joined(groups: list[str]) -> str:
@@ -175,7 +193,7 @@ def _amended(groups: list[str], fix: list[str], judge: Judge, *, undone: bool) -
             if len(groups[at]) == len(new) and _differences(groups[at], new) == 1:
                 return [*groups[:at], new, *groups[at + 1 :]]
     before = judge(old)
-    if before.progress is Progress.COMPLETE or (before.whole and len(new) == len(old)):
+    if before.progress is Progress.COMPLETE or (before.whole and len(new) == len(old) > 2):
         replaced = len(new)
     else:
         # The caller may go back a few characters, and may carry on past the mistake.

@@ -47,6 +47,7 @@ class Dates(Table):
     weekdays: tuple[tuple[str, ...], ...]
     days_ahead: dict[Pattern, int]
     next_week: Pattern
+    day_alone: Pattern
     month_first: WordSet
     glue: WordSet
     rewrites: Rewrites

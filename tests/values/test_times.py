@@ -1,0 +1,26 @@
+import pytest
+
+from bridge.values.expected import Expected, Kind
+
+
+@pytest.mark.parametrize(
+    ("words", "heard"),
+    [
+        ("At 6.45 p.m.", "COMPLETE 18:45"),
+        ("six oh five in the morning", "COMPLETE 06:05"),
+        ("quarter to twelve in the morning", "COMPLETE 11:45"),
+        ("ten to midnight", "COMPLETE 23:50"),
+        ("half past noon", "COMPLETE 12:30"),
+        ("18:45", "COMPLETE 18:45"),
+        ("1 0 1 5", "COMPLETE 10:15"),
+        ("6 pm, no, 7", "COMPLETE 19:00"),
+        ("June 2nd, 2026 at 6 pm for 4 people", "COMPLETE 18:00"),
+        ("six fifteen", "PARTIAL 06:15"),
+        ("six fifteen. P.M.", "COMPLETE 18:15"),
+        ("quarter past", "PARTIAL"),
+        ("6:75 pm", "INVALID"),
+        ("Good morning, I am not sure", "NONE"),
+    ],
+)
+def test_time(hear, words, heard):
+    assert hear(Expected(Kind.TIME), words) == heard
