@@ -16,6 +16,7 @@ from bridge.values.expected import Expected, Kind
         ("No, it's 617 555 0142", "COMPLETE 6175550142"),
         ("617 555 0142, that's one I use at work", "COMPLETE 6175550142"),
         ("617 555 0142 extension 12", "COMPLETE 6175550142"),
+        ("617 555 0142 is the one", "COMPLETE 6175550142"),
         ("I have 2 phones, so use 617 555 0142", "COMPLETE 6175550142"),
         ("617, um, 617 555 0142", "COMPLETE 6175550142"),
         ("617 556, no, sorry, 555 0142", "COMPLETE 6175550142"),
