@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from bridge.engines.remembered import remembering
+
 Vectors = NDArray[np.float32]
 _LONGEST_TOKENS = 256
 
@@ -20,10 +22,11 @@ class Embedder:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_LONGEST_TOKENS)
         self.embed_one = lru_cache(maxsize=8)(self._embed)  # a search asks several times
+        self._embed_fixed = remembering(self._embed, model)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """A unit vector a row."""
-        return np.stack([self._embed(text) for text in texts])
+        """A unit vector a row. These are remembered on disk, so they are not for questions."""
+        return np.stack([self._embed_fixed(text) for text in texts])
 
     def _embed(self, text: str) -> Vectors:
         ids = self._tokenizer.encode(text).ids

@@ -10,6 +10,7 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 from bridge.audio import pcm
 from bridge.audio.pcm import MODEL_RATE, Samples
 from bridge.engines.onnx import open_session
+from bridge.engines.remembered import remembering
 from bridge.errors import EngineError
 
 _PEAK = 0.6  # about -20 dBFS on average, as loud as a person on a phone
@@ -23,6 +24,7 @@ class Voice:
         onnxruntime.set_seed(1)  # so that a restart does not change how the agent sounds
         config = json.loads(model.with_suffix(".onnx.json").read_bytes())
         self._voice = PiperVoice(open_session(model, threads), PiperConfig.from_dict(config))
+        self.render_fixed = remembering(self.render, model, variation, _PEAK)
 
     def render(self, text: str) -> Samples:
         """Speech at MODEL_RATE with no silence at either end, which would add to the reply gap."""

@@ -39,8 +39,8 @@ def hub(monkeypatch):
             "google/flan-t5-base": dict.fromkeys(
                 ("model.bin", "config.json", "tokenizer.json", "shared_vocabulary.json"), b"judge"
             ),
-            "Xenova/all-MiniLM-L6-v2": files(
-                "onnx/model.onnx", "onnx/model_quantized.onnx", "tokenizer.json"
+            "sentence-transformers/all-mpnet-base-v2": files(
+                "model.bin", "config.json", "tokenizer.json", "vocabulary.json"
             ),
         }
         template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, hub.url)
@@ -92,7 +92,7 @@ def wait_for_part_of_the_download(choice: ModelChoice) -> None:
         ("whisper", "model.bin", b"model.bin"),
         ("llm", "a-Q4_0.gguf", b"a-Q4_0.gguf"),
         ("voice", "en_US-ljspeech-medium.onnx", b"en/en_US-ljspeech-medium.onnx"),
-        ("embedder", "model.onnx", b"onnx/model_quantized.onnx"),
+        ("embedder", "model.bin", b"model.bin"),
     ],
 )
 def test_takes_the_ready_made_build_and_then_needs_no_network(hub, choice, role, weights, content):
@@ -152,7 +152,7 @@ def test_a_garbled_download_is_not_kept(hub, choice):
         ("voice", "en_US-jon-medium", "expected a name like en_US-john-medium"),
         ("llm", f"{READY_LLM}:b.gguf", "has no b.gguf"),
         ("llm", f"{READY_LLM}:a-00001-of-00002.gguf", "not split into parts"),
-        ("llm", "Xenova/all-MiniLM-L6-v2", "has no Q4_0 or Q4_K_M"),
+        ("llm", "sentence-transformers/all-mpnet-base-v2", "has no Q4_0 or Q4_K_M"),
     ],
 )
 def test_a_wrong_name_is_explained(hub, choice, role, name, message):
