@@ -4,7 +4,7 @@ UV_VERSION := 0.14.0
 UV := .cache/uv-$(UV_VERSION)/bin/uv
 BIN := .venv/bin
 DEMO_VOICES := en_US-john-medium
-TEST_VOICES := $(DEMO_VOICES) en_US-kristin-medium
+TEST_VOICES := $(DEMO_VOICES) en_US-kristin-medium en_US-bryce-medium
 SIDE_BY_SIDE := --no-print-directory --jobs=3
 
 # Where uv puts a Python of its own, if the system has none that we support.

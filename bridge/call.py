@@ -5,9 +5,10 @@ import contextlib
 import logging
 import time
 from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
 from typing import assert_never
 
-from bridge import commands, events
+from bridge import commands, events, logs
 from bridge.agent import Agent
 from bridge.audio import pcm
 from bridge.audio.echo import Echo
@@ -18,9 +19,10 @@ from bridge.audio.vad import Vad
 from bridge.commands import EndCall
 from bridge.core import Core
 from bridge.engines.pool import Engines
-from bridge.errors import EngineError, ProtocolError, WrongCodecError
+from bridge.errors import EngineError, ProtocolError, StorageError, WrongCodecError
 from bridge.events import Event
 from bridge.pbx.line import Audio, Line
+from bridge.records.callbacks import CallBack, CallBacks
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +31,10 @@ _LAST_WORD_SECONDS = 0.2  # for the phone to play out its jitter buffer
 
 
 class Call:
-    def __init__(self, line: Line, agent: Agent, engines: Engines, vad: Vad) -> None:
+    def __init__(
+        self, line: Line, agent: Agent, engines: Engines, vad: Vad, call_backs: CallBacks
+    ) -> None:
+        self._call_backs = call_backs
         self._line, self._agent, self._engines, self._vad = line, agent, engines, vad
         self._core = Core(agent, line.can_transfer)
         self._events: asyncio.Queue[Event] = asyncio.Queue()
@@ -85,9 +90,13 @@ class Call:
                 self._player.discard(job)
                 if job in self._jobs:
                     self._jobs[job].cancel()
+            case commands.Note(text):
+                log.info("%s", text)
+            case commands.Store():
+                self._tasks.create_task(self._store(command))  # no job: a hang-up waits for it
             case _:
                 if isinstance(command, commands.Say):
-                    self._player.reserve(command.job)
+                    self._player.reserve(command.job, command.first)
                 task = self._jobs[command.job] = self._tasks.create_task(self._work(command))
                 task.add_done_callback(lambda _: self._jobs.pop(command.job))
 
@@ -95,10 +104,11 @@ class Call:
         engines, agent, job, tell = self._engines, self._agent, command.job, self._events.put_nowait
         try:
             match command:
-                case commands.Recognise(spans=spans, slowly=slowly):
+                case commands.Recognise(_, spans, expected, slowly):
                     assert self._listener
                     tape = self._listener.tape
-                    heard = await engines.recognise(agent, tape.cut(spans), tape.rate, slowly)
+                    samples = tape.cut(spans)
+                    heard = await engines.recognise(agent, samples, tape.rate, expected, slowly)
                     tell(events.Recognised(job, heard))
                 case commands.Search(question=question):
                     tell(events.Found(job, await engines.search(agent, question)))
@@ -112,6 +122,25 @@ class Call:
         except EngineError as error:
             log.warning("%s", error)
             tell(events.JobFailed(job, str(error)))
+
+    async def _store(self, command: commands.Store) -> None:
+        request = CallBack(
+            at=datetime.now(UTC),
+            call=logs.call_id.get(),
+            agent=self._agent.name,
+            number=command.number,
+            withdrawn=command.withdrawn,
+            caller_number=self._line.caller.number,
+            caller_name=self._line.caller.name,
+        )
+        try:
+            await asyncio.to_thread(self._call_backs.add, request)
+        except StorageError as error:
+            log.error("%s", error)
+            self._events.put_nowait(events.JobFailed(command.job, str(error)))
+        else:
+            log.info("a call back was %s", "called off" if command.withdrawn else "asked for")
+            self._events.put_nowait(events.Stored(command.job))
 
     async def _watch(self, stream: Callable[[], Awaitable[None]]) -> None:
         try:

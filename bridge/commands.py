@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from bridge.values.expected import Expected
+
 
 class Outcome(StrEnum):
     """The dialplan's AGENT_RESULT. On anything but DONE it sends the caller on to a person."""
@@ -21,6 +23,10 @@ class Span(NamedTuple):
     start: float
     end: float
 
+    @property
+    def seconds(self) -> float:
+        return self.end - self.start
+
 
 class Message(NamedTuple):
     role: str
@@ -31,6 +37,7 @@ class Message(NamedTuple):
 class Recognise:
     job: int
     spans: tuple[Span, ...]
+    expected: Expected | None = None
     slowly: bool = False  # with Whisper's full window
 
 
@@ -53,6 +60,23 @@ class Say:
     """Render one clause, and play it after those already asked for."""
 
     job: int
+    text: str
+    first: bool = False  # or before them
+
+
+@dataclass(frozen=True, slots=True)
+class Store:
+    """Keep a request for a call back. This is never cancelled."""
+
+    job: int
+    number: str
+    withdrawn: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A line for the log, with none of the caller's words."""
+
     text: str
 
 
@@ -78,7 +102,7 @@ class EndCall:
 
 
 Work = Recognise | Search | Write | Say
-Order = Work | Cancel | PausePlayback | ResumePlayback
+Order = Work | Store | Note | Cancel | PausePlayback | ResumePlayback
 Command = Order | EndCall
 
 

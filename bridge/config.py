@@ -4,6 +4,7 @@ from ipaddress import IPv4Address
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
+from platformdirs import user_data_path
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from bridge import shipped, tomlfile
@@ -38,6 +39,7 @@ class Config(Table):
     default_agent: AgentName = "desk"
     max_calls: Annotated[int, Field(ge=1, le=100, strict=True)] = 8
     vad: Detector = "silero"
+    data_folder: RelativePath = Field(default_factory=lambda: user_data_path("turnbridge"))
     listen: Listen = Listen()
     models: ModelChoice = Field(default_factory=ModelChoice)
     agents: dict[AgentName, RelativePath] = Field(default_factory=dict)

@@ -11,8 +11,10 @@ from bridge.commands import Command, EndCall, Outbox, Outcome
 from bridge.dialogue.conversation import Conversation
 from bridge.dialogue.reply import Reply
 from bridge.events import Event
-from bridge.turns.floor import Due, Floor
-from bridge.turns.speaker import Speaker
+from bridge.language import UNCLEAR
+from bridge.turns.contract import Due
+from bridge.turns.floor import Floor
+from bridge.turns.speaker import Role, Speaker
 
 
 class Entry(NamedTuple):
@@ -28,10 +30,8 @@ class Core:
         self._outbox = Outbox()
         self._speaker = Speaker(self._outbox)
         self.conversation = Conversation(agent, self._outbox, self._speaker, can_transfer)
-        self._floor = Floor(
-            self._outbox, self._speaker, self.conversation, agent.language, agent.timing
-        )
-        self._ended = False
+        self._floor = Floor(agent, self._outbox, self._speaker, self.conversation)
+        self._ended = self._hearing_failed = False
         self.deadline: float | None = None  # when to send TimePassed, if nothing comes first
 
     def handle(self, now: float, event: Event) -> list[Command]:
@@ -53,19 +53,25 @@ class Core:
         match event:
             case events.LineClosed(cause, broken):
                 self._end(EndCall(Outcome.FAILED if broken else Outcome.CLOSED, cause))
-            case events.Played(job, share) if self._speaker.awaits(job):
-                self._speaker.played(now, job, share)
+            case events.Played(job) if self._speaker.awaits(job):
+                self._speaker.played(now, event)
             case events.JobFailed(job, cause):
                 self._job_failed(now, job, cause)
+            case events.Stored(job):
+                conversation.stored(job)
             case _ if not conversation.interruptible:
                 pass  # a goodbye or a transfer's announcement is played to its end
             case events.CallStarted():
-                self._announce(now, Reply([self._agent.greeting]))
+                conversation.greet()
+                floor.take(now)
             case events.SpeechStarted():
                 floor.speech_started(now)
+            case events.Humming():
+                floor.humming()
             case events.SpeechPaused():
                 floor.speech_paused(now, event)
             case events.Recognised(job, transcript) if floor.turn.awaits(job):
+                self._hearing_failed = False
                 floor.recognised(job, transcript)
             case events.Recognised(job, transcript) if answer := conversation.answer_for(job):
                 answer.heard_again(transcript.text)
@@ -74,17 +80,39 @@ class Core:
             case events.Wrote(job, text, finished) if answer := conversation.answer_for(job):
                 answer.wrote(text, finished)
             case events.KeyPressed(key):
-                self._announce(now, conversation.stock.key(key))
+                self._key_pressed(now, key)
             case events.HearingLost(cause):
                 self._announce(now, conversation.stock.trouble(cause))
 
+    def _key_pressed(self, now: float, key: str) -> None:
+        ask = self.conversation.situation.ask
+        question = ask.question
+        if key == "#" and question.confirming and not self._floor.turn.begun:
+            return  # it ends a value that its length had already ended
+        if question.wants_dictation or (question.wants_yes_or_no and key in "12"):
+            self._floor.keyed(now, key)
+        else:
+            self._announce(now, self.conversation.stock.key(key, ask))
+
     def _job_failed(self, now: float, job: int, cause: str) -> None:
-        answer = self.conversation.answer_for(job)
+        conversation, speaker = self.conversation, self._speaker
+        answer = conversation.answer_for(job)
         if answer and answer.can_do_without_its_job:
             answer.do_without_its_job()
-        elif not (answer or self._floor.turn.awaits(job) or self._speaker.awaits(job)):
-            return
-        elif self.conversation.interruptible:
+        elif speaker.awaits(job):
+            if not speaker.say_again(job):
+                speaker.drop(*Role)
+                self._give_up(now, cause, can_still_speak=conversation.interruptible)
+        elif conversation.is_drafting(answer):
+            conversation.drop_draft()  # it is tried again if the turn is confirmed
+        elif self._floor.turn.awaits(job) and not self._hearing_failed:
+            self._hearing_failed = True
+            self._floor.recognised(job, events.Transcript(UNCLEAR))
+        elif answer or self._floor.turn.awaits(job) or conversation.is_storing(job):
+            self._give_up(now, cause, can_still_speak=True)
+
+    def _give_up(self, now: float, cause: str, can_still_speak: bool) -> None:
+        if can_still_speak:
             self._announce(now, self.conversation.stock.trouble(cause))
         else:
             self._end(EndCall(Outcome.FAILED, cause))
@@ -92,7 +120,7 @@ class Core:
     def _due(self, now: float) -> Due | None:
         conversation = self.conversation
         conversation.say_what_is_ready()
-        if (ending := conversation.ending) and not conversation.replying:
+        if (ending := conversation.ending) and not conversation.state.under_way:
             return Due(now, lambda _: self._end(ending))
         if not conversation.interruptible:
             return None

@@ -23,3 +23,7 @@ class ProtocolError(TurnbridgeError):
 
 class WrongCodecError(ProtocolError):
     """Audio arrives in another format than the listener is set to. We can still be heard."""
+
+
+class StorageError(TurnbridgeError):
+    """Something that must be kept could not be written or read."""

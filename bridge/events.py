@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bridge.commands import Span
 from bridge.knowledge.finding import Finding
+from bridge.turns.cues import Cues
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,9 +18,15 @@ class SpeechStarted:
 
 
 @dataclass(frozen=True, slots=True)
+class Humming:
+    """The sound is only a hum so far. If it becomes more, SpeechStarted comes again."""
+
+
+@dataclass(frozen=True, slots=True)
 class SpeechPaused:
     span: Span
     quiet: float  # seconds of silence that it took to notice
+    hummed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +38,7 @@ class KeyPressed:
 class Transcript:
     text: str  # empty for a sound without words
     doubtful: bool = False  # a slower hearing might give other words
+    cues: Cues | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +64,12 @@ class Wrote:
 class Played:
     job: int
     share: float  # 0 as it starts, 1 at its end, and between those when it is paused
+    seconds_left: float
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    job: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,12 +99,14 @@ class TimePassed:
 Event = (
     CallStarted
     | SpeechStarted
+    | Humming
     | SpeechPaused
     | KeyPressed
     | Recognised
     | Found
     | Wrote
     | Played
+    | Stored
     | JobFailed
     | HearingLost
     | LineClosed

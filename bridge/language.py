@@ -9,10 +9,12 @@ from text_to_num import alpha2digit
 
 from bridge import shipped, tomlfile
 from bridge.tomlfile import Pattern, Table, WordSet
+from bridge.values.expected import Kind
 from bridge.values.pack import Values
 
 Intent = Literal[
     "person",
+    "call_back",
     "automated",
     "goodbye",
     "hold_on",
@@ -23,8 +25,12 @@ Intent = Literal[
     "thanks",
     "okay",
     "noted",
+    "content",
+    "back",
     "stop",
 ]
+
+UNCLEAR = "[unclear]"  # stands for speech whose words could not be made out
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)*[^\W\d_]*|[^\W\d_]+(?:'[^\W\d_]+)*|[$£€%]")
 _SENTENCE_END = re.compile(r"""[.!?]+["')]*\s+(?=[^a-z])""")
@@ -55,12 +61,34 @@ class Phrases(Table):
     trouble: str
     too_long: str
     call_again: str
+    still_working: str
+    no_hurry: str
+    murmur: str
+    unclear: str
+    noisy_line: str
+    offer_call_back: str
+    press_for_yes: str
+    press_for_yes_or_no: str
+    keypad: str
+    ask_number: str
+    read_back: str
+    is_that_right: str
+    start_again: str
+    no_value: str
+    will_call: str
+    will_not_call: str
 
 
 class Sounds(Table):
     espeak_voice: str
     confused: tuple[str, ...]
     ignored: str
+
+
+class Hearing(Table):
+    yes: tuple[str, ...]
+    no: tuple[str, ...]
+    contexts: dict[Kind, str]
 
 
 class Words(Table):
@@ -80,11 +108,17 @@ class Words(Table):
 class Patterns(Table):
     backchannel: Pattern
     hesitation: Pattern
+    hum: Pattern
     unfinished: Pattern
     courtesy: Pattern
     farewell: Pattern
     invented: Pattern
     opener: Pattern
+    acknowledgment: Pattern
+    correction: Pattern
+    after_an_answer: Pattern
+    calls_off: Pattern
+    never_mind: Pattern
     follow_up: Pattern
     question: Pattern
     asks: Pattern
@@ -129,6 +163,7 @@ class Language(Table):
     code: str
     stemmer: str
     sounds: Sounds
+    hearing: Hearing
     phrases: Phrases
     words: Words
     patterns: Patterns

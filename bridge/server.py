@@ -14,6 +14,7 @@ from bridge.config import Config
 from bridge.engines.pool import Engines
 from bridge.pbx.asterisk import Asterisk
 from bridge.pbx.line import Line
+from bridge.records.callbacks import CallBacks
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +27,7 @@ class Operator:
     agents: Mapping[str, Agent]
     engines: Engines
     new_vad: Callable[[], Vad]
+    call_backs: CallBacks
     calls: int = 0
 
     def admits(self, agent_name: str) -> bool:
@@ -46,7 +48,7 @@ class Operator:
         agent = self.agents[agent_name or self.config.default_agent]
         caller = line.caller
         log.info("answered by %s, from number %r name %r", agent.name, caller.number, caller.name)
-        call = Call(line, agent, self.engines, self.new_vad())
+        call = Call(line, agent, self.engines, self.new_vad(), self.call_backs)
         self.calls += 1
         try:
             ending = await call.run()
@@ -71,11 +73,14 @@ class Server:
 async def serving(config: Config) -> AsyncIterator[Server]:
     """Entered once the models are warm and the ports are open."""
     agents = {name: load_agent(name, folder) for name, folder in config.agent_folders.items()}
+    call_backs = CallBacks(config.data_folder)
+    if any(agent.call_back for agent in agents.values()):
+        call_backs.check()
     async with contextlib.AsyncExitStack() as stack:
         engines = await stack.enter_async_context(
             contextlib.aclosing(Engines(config.models, list(agents.values())))
         )
-        operator = Operator(config, agents, engines, load_vad(config.vad))
+        operator = Operator(config, agents, engines, load_vad(config.vad), call_backs)
         asterisk = Asterisk(config.listen, operator)
         ports = asterisk.audiosocket, asterisk.agi
         for port in ports:

@@ -77,3 +77,25 @@ def test_clauses_are_short_and_lose_no_word(english, pieces):
     clauses = english.clauses(text)
     assert split_words(" ".join(clauses)) == split_words(text)
     assert all(len(clause.split()) <= 24 for clause in clauses)
+
+
+@pytest.mark.parametrize(
+    ("words", "intent"),
+    [
+        ("Can you hold on a second?", "hold_on"),
+        ("Hold on, let me see where I put it.", "hold_on"),
+        ("Give me two minutes.", "hold_on"),
+        ("Hold on, when is the rent due?", None),
+        ("Nobody answered earlier, can you call me back?", "call_back"),
+        ("How do I get a call back?", "call_back"),
+        ("I'd like a callback, please.", "call_back"),
+        ("You can call me Sam.", None),
+        ("I got a call back from you about my rent.", None),
+        ("Please don't call me back.", None),
+        ("My sink is leaking, that's all.", None),
+        ("Uh-huh.", "okay"),
+        ("Sorry, I'm back.", "back"),
+    ],
+)
+def test_requests_for_time_and_for_a_call_back(english, words, intent):
+    assert english.intent(words) == intent

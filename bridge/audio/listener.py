@@ -7,32 +7,38 @@ import soxr
 
 from bridge.audio import pcm
 from bridge.audio.echo import Echo
+from bridge.audio.foreground import Foreground
+from bridge.audio.hum import Hum
 from bridge.audio.pcm import MODEL_RATE, Samples
 from bridge.audio.tape import Tape
 from bridge.audio.vad import Vad
 from bridge.commands import Span
-from bridge.events import SpeechPaused, SpeechStarted
+from bridge.events import Humming, SpeechPaused, SpeechStarted
 
 _STARTS_ABOVE = 0.5
 _GOES_ON_ABOVE = 0.35
 _START_SECONDS = 0.06
 _PAUSE_SECONDS = 0.09
+_LONGEST_FAINT_SECONDS = 0.32  # a word's soft end; any longer, and it is the background
+_SOFT_END_SECONDS = 0.13
+_HUM_SECONDS = 0.22
 LONGEST_SOUND_SECONDS = 12.0  # then it is recognised anyway: it may be noise that never pauses
 
-Change = SpeechStarted | SpeechPaused
+Change = SpeechStarted | Humming | SpeechPaused
 
 
 class Listener:
     def __init__(self, rate: int, vad: Vad, echo: Echo) -> None:
         self.tape = Tape(rate)
         self._vad, self._echo = vad, echo
+        self._foreground, self._hum = Foreground(), Hum()
         # soxr's better qualities hold back up to 100 ms, and only the detector hears this copy.
         self._resampler = soxr.ResampleStream(rate, MODEL_RATE, 1, quality="QQ")
         self._unjudged = pcm.silence(0, MODEL_RATE)
         self._position = 0.0
         self._onset: float | None = None
-        self._last_voiced = 0.0
-        self._speaking = False
+        self._last_voiced = self._last_strong = 0.0
+        self._speaking = self._humming = False
 
     def hear(self, samples: Samples) -> Iterator[Change]:
         samples = self._echo.removed_from(samples, self.tape.rate)
@@ -44,29 +50,46 @@ class Listener:
                 yield change
 
     def _judge(self, window: Samples) -> Change | None:
-        began, self._position = self._position, self._position + len(window) / MODEL_RATE
-        threshold = _GOES_ON_ABOVE if self._speaking else _STARTS_ABOVE
-        voiced = self._vad.probability(window) > threshold
-        if self._echo.could_be_echo(window) and not self._speaking:
-            voiced = False
+        began, now = self._position, self._position + len(window) / MODEL_RATE
+        self._position = now
+        level, voice = pcm.level(window), self._vad.probability(window)
+        voiced = voice > (_GOES_ON_ABOVE if self._speaking else _STARTS_ABOVE)
+        stands_out = self._foreground.stands_out(now, level, voice)
+        strong = not self._echo.could_be_echo(window) and voiced and stands_out
+        if strong or not self._speaking:
+            self._foreground.learn(now, level, of_caller=strong)
         if voiced:
-            self._last_voiced = self._position
-            self._onset = began if self._onset is None else self._onset
+            self._last_voiced = now
+        if strong:
+            self._last_strong = now
+            if self._onset is None:
+                self._onset, self._hum = began, Hum()
+            self._hum.add(window)
         if self._onset is None:
             return None
-        quiet = self._position - self._last_voiced
-        lasted = self._position - self._onset
         if self._speaking:
-            if quiet >= _PAUSE_SECONDS or lasted >= LONGEST_SOUND_SECONDS:
-                span, self._onset, self._speaking = (
-                    Span(self._onset, self._last_voiced),
-                    None,
-                    False,
-                )
-                return SpeechPaused(span, quiet)
-        elif not voiced:
+            return self._pause(self._onset, now) or self._hum_change(now - self._onset)
+        if not voiced or now - self._last_strong > _START_SECONDS:
             self._onset = None
-        elif lasted >= _START_SECONDS:
-            self._speaking = True
+        elif strong and now - self._onset >= _START_SECONDS:
+            self._speaking, self._humming = True, False
             return SpeechStarted()
         return None
+
+    def _pause(self, onset: float, now: float) -> SpeechPaused | None:
+        if now - self._last_voiced >= _PAUSE_SECONDS:
+            end = self._last_voiced
+        elif now - self._last_strong >= _LONGEST_FAINT_SECONDS:
+            end = self._last_strong + _SOFT_END_SECONDS
+        elif now - onset >= LONGEST_SOUND_SECONDS:
+            end = now
+        else:
+            return None
+        self._onset, self._speaking = None, False
+        return SpeechPaused(Span(onset, end), now - end, self._hum.so_far)
+
+    def _hum_change(self, lasted: float) -> Change | None:
+        was, self._humming = self._humming, self._hum.so_far and lasted >= _HUM_SECONDS
+        if was == self._humming:
+            return None
+        return Humming() if self._humming else SpeechStarted()

@@ -33,9 +33,11 @@ class Player:
         self._paused = False
         self._rest = 0
 
-    def reserve(self, job: int) -> None:
+    def reserve(self, job: int, first: bool = False) -> None:
         """Hold a place in the order for speech that is still being rendered."""
-        self._clips[job] = _Clip()
+        begun = any(clip.position for clip in self._clips.values())
+        place = {job: _Clip()}
+        self._clips = place | self._clips if first and not begun else self._clips | place
 
     def load(self, job: int, speech: Samples) -> None:
         samples = pcm.resample(speech, MODEL_RATE, self._rate)
@@ -50,10 +52,11 @@ class Player:
         self._paused = True
         for job, clip in self._clips.items():
             if clip.frames is not None and clip.position:
+                left = (len(clip.frames) - clip.position) * FRAME_SECONDS
                 earliest = max(0, clip.position - _REWIND_FRAMES)
                 levels = np.abs(clip.frames[earliest : clip.position]).sum(axis=1)
                 clip.position = earliest + int(levels.argmin()) if earliest else 0
-                self._report(Played(job, clip.position / len(clip.frames)))
+                self._report(Played(job, clip.position / len(clip.frames), left))
 
     def resume(self) -> None:
         self._paused = False
@@ -66,13 +69,13 @@ class Player:
         if clip.frames is None:
             return self._silence
         if clip.position == 0:
-            self._report(Played(job, 0.0))
+            self._report(Played(job, 0.0, len(clip.frames) * FRAME_SECONDS))
         frame: Samples = clip.frames[clip.position]
         clip.position += 1
         if clip.position == len(clip.frames):
             del self._clips[job]
             self._rest = _FRAMES_BETWEEN_CLIPS
-            self._report(Played(job, 1.0))
+            self._report(Played(job, 1.0, 0.0))
         return frame
 
 

@@ -10,7 +10,7 @@ from bridge.commands import Span
 _KEPT_SECONDS = 60
 # A detector misses soft first and last sounds.
 _LEAD_IN_SECONDS = 0.25
-_LEAD_OUT_SECONDS = 0.15
+_LEAD_OUT_SECONDS = 0.09  # all there is when a pause is noticed
 
 
 class Tape:

@@ -8,7 +8,9 @@ from typing import Annotated
 import typer
 
 from bridge import shipped
+from bridge.cli.bench_turns import turns
 from bridge.cli.options import ConfigFile
+from bridge.cli.tables import print_table
 from bridge.config import load_config
 from bridge.harness.latency import Plan, measure
 from bridge.harness.mouth import Mouth
@@ -16,7 +18,8 @@ from bridge.harness.phone import Connection, Format
 from bridge.harness.scenario import load_scenario
 from bridge.harness.score import Ear
 
-app = typer.Typer(no_args_is_help=True, help="Measure an agent with a synthetic caller.")
+app = typer.Typer(no_args_is_help=True, help="Measure speed and turn-taking.")
+app.command()(turns)
 
 _COLUMNS = {
     "address": "agent",
@@ -64,8 +67,5 @@ def latency(
         for result in results:
             typer.echo(json.dumps(dataclasses.asdict(result)))
         return
-    rows = [list(_COLUMNS.values())]
-    rows += [[str(getattr(result, key)) for key in _COLUMNS] for result in results]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        typer.echo("  ".join(map(str.rjust, row, widths)))
+    rows = [[getattr(result, key) for key in _COLUMNS] for result in results]
+    print_table([list(_COLUMNS.values()), *rows])

@@ -1,6 +1,7 @@
 """`turnbridge demo`"""
 
 import asyncio
+import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -29,7 +30,9 @@ def demo(
     logs.configure(verbose=False)
     settings = load_config(config)
     caller = SyntheticCaller(load_scenario(scenario), Mouth(settings.models))
-    recording = asyncio.run(_call_own_server(settings, caller))
+    with tempfile.TemporaryDirectory() as scratch:  # nobody should call a synthetic caller back
+        settings = settings.model_copy(update={"data_folder": Path(scratch)})
+        recording = asyncio.run(_call_own_server(settings, caller))
     typer.echo("\nA synthetic caller, and what Whisper makes of the audio that reached it:\n")
     for turn in Ear(settings.models).score(recording):
         _show(turn)

@@ -10,9 +10,10 @@ from bridge.agent import Agent
 from bridge.commands import Cancel, Message, Outbox, Recognise, Search, Span, Work, Write
 from bridge.dialogue.draft import Draft
 from bridge.dialogue.prompt import with_facts
-from bridge.dialogue.reply import Reply, StockReplies
+from bridge.dialogue.reply import Reply
+from bridge.dialogue.stock import StockReplies
 from bridge.knowledge.finding import Finding, Match
-from bridge.language import plain
+from bridge.language import UNCLEAR, plain
 
 SURE_ABOVE = 0.4
 MAY_HELP_ABOVE = 0.3
@@ -65,7 +66,7 @@ class Answer:
             self._hear_again_or_decline()
 
     def heard_again(self, words: str) -> None:
-        if plain(words) in ("", plain(self._words)):
+        if words == UNCLEAR or plain(words) in ("", plain(self._words)):
             self.do_without_its_job()
         else:
             self._search(words)
@@ -103,8 +104,8 @@ class Answer:
 
     def _conclude(self, lines: Sequence[str]) -> None:
         self.reply.lines += lines
-        if self._partly:
-            self.reply.end_with(self._stock.unknown_rest())
+        stock = self._stock
+        self.reply.end_with(stock.unknown_rest() if self._partly else stock.after_answer())
 
     def _hear_again_or_decline(self) -> None:
         if spans := self._doubtful_spans:

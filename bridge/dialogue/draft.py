@@ -34,7 +34,8 @@ class Draft:
     def left_out(self, question: str) -> list[str]:
         """The sources' own sentences for whatever was asked and has not been said."""
         if not self._matches:
-            return [] if self._spoken else [self._language.phrases.automated]
+            phrases = self._language.phrases
+            return [] if self._spoken else [phrases.automated, phrases.listening]
         content = self._language.content
         unanswered = self._language.named(question).difference(*map(content, self._spoken))
         return [

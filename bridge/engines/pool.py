@@ -1,7 +1,6 @@
 """The engines that all calls share, as four things that a call can await."""
 
 import os
-import re
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
 from typing import cast, get_args
@@ -17,14 +16,13 @@ from bridge.engines.scheduler import Scheduler
 from bridge.errors import EngineError, ModelError
 from bridge.events import Transcript
 from bridge.knowledge.finding import Finding
+from bridge.values.expected import Expected
 
 _MOST_THREADS = 4
 _JOB_SECONDS = 10.0
 _VOICE_VARIATION = 0.33  # half of Piper's usual, which slurs words on a phone line
 _RECENT_SPEECH_SECONDS = 600
 _SPEECH_BEFOREHAND_SECONDS = 300  # for each agent; the rest is rendered when it is asked for
-# The cliff differs by model, so one that has not been measured gets the full window.
-_SHORTEST_WINDOWS = {r".*/(faster-)?whisper-(base|small)": 10.0, r".*/(faster-)?whisper-tiny": 15.0}
 
 
 class Engines:
@@ -33,8 +31,7 @@ class Engines:
         files = {role: locate_weights(models, role) for role in get_args(Role)}
         cores = len(os.sched_getaffinity(0))
         threads = min(cores, _MOST_THREADS)
-        checked = (s for name, s in _SHORTEST_WINDOWS.items() if re.fullmatch(name, models.whisper))
-        whisper = (files["whisper"], threads, next(checked, None), agents)
+        whisper = (models, threads, agents)
         search = (files["embedder"], files["judge"], threads, agents)
         voice = (files["voice"], threads, _VOICE_VARIATION)
         llm = (files["llm"], threads, {agent.name: prefix_for(agent) for agent in agents})
@@ -59,7 +56,8 @@ class Engines:
                 f"{error}; check the files that [models] names, and free memory"
             ) from None
         for agent in self._agents:
-            phrases = [agent.greeting, *agent.language.phrases.model_dump().values()]
+            fixed = (text for _, text in agent.language.phrases if "{" not in text)
+            phrases = [agent.notice, agent.greeting, *fixed]
             await self._keep(agent, phrases, seconds=float("inf"))
             quotes = (sentence for passage in agent.passages for sentence in passage.sentences)
             await self._keep(agent, quotes, _SPEECH_BEFOREHAND_SECONDS)
@@ -68,9 +66,9 @@ class Engines:
         await self.scheduler.aclose()
 
     async def recognise(
-        self, agent: Agent, samples: Samples, rate: int, slowly: bool
+        self, agent: Agent, samples: Samples, rate: int, expected: Expected | None, slowly: bool
     ) -> Transcript:
-        job = Start("recognise", (agent.name, samples, rate, slowly))
+        job = Start("recognise", (agent.name, samples, rate, expected, slowly))
         return cast(Transcript, await self.scheduler.run("whisper", job, _JOB_SECONDS))
 
     async def search(self, agent: Agent, question: str) -> Finding:
@@ -100,10 +98,10 @@ class Engines:
             if seconds <= 0:
                 return
             if (text := agent.language.speakable(clause)) not in self._kept_speech:
-                self._kept_speech[text] = await self._render(text)
+                self._kept_speech[text] = await self._render(text, "render_fixed")
                 seconds -= len(self._kept_speech[text]) / MODEL_RATE
 
-    async def _render(self, text: str) -> Samples:
+    async def _render(self, text: str, method: str = "render") -> Samples:
         return cast(
-            Samples, await self.scheduler.run("voice", Start("render", (text,)), _JOB_SECONDS)
+            Samples, await self.scheduler.run("voice", Start(method, (text,)), _JOB_SECONDS)
         )

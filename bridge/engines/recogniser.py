@@ -1,95 +1,112 @@
-"""The recognition engine: Whisper, leaning towards each agent's words and away from noise."""
+"""The recognition engine: Whisper, leaning towards what is expected and away from noise."""
 
-from collections.abc import Sequence
-from pathlib import Path
+import math
+import re
+from collections.abc import Iterable, Sequence
+from statistics import mean
 
 from bridge.agent import Agent
 from bridge.audio import pcm
 from bridge.audio.pcm import MODEL_RATE, Samples
-from bridge.engines.soundalike import SoundAlikes, Swap
+from bridge.engines.cues import cues_of
+from bridge.engines.mending import as_whole_value, sound_alikes_of, with_own_words
+from bridge.engines.models.choice import ModelChoice
+from bridge.engines.models.store import locate_weights
 from bridge.engines.whisper import FULL_WINDOW_SECONDS, Decode, Whisper
 from bridge.events import Transcript
-from bridge.language import plain, split_words
+from bridge.language import UNCLEAR, Language, plain, split_words
+from bridge.values.expected import Expected
 
+# The cliff differs by model, so one that has not been measured gets the full window.
+_SHORTEST_WINDOWS = {r".*/(faster-)?whisper-(base|small)": 10.0, r".*/(faster-)?whisper-tiny": 15.0}
+_PROBED_MODEL = r".*/(faster-)?whisper-base"  # the one whose encoder the end-of-turn model reads
 _LONGEST_CONTEXT_CHARACTERS = 160
-_NOISE_LOG_PROBABILITY = -1.2
-_SUSPECT_LOG_PROBABILITY = -0.6
+_LEAST_CERTAINTY, _LEAST_IF_SUSPECT, _LEAST_IF_SPEECH = -1.1, -0.6, -1.8  # mean log probabilities
 _SUSPECT_NO_SPEECH = 0.7
+_SURELY_SPEECH, _LIKELY_SPEECH = 0.035, 0.2
+_LEAST_ANSWER_CHANCE, _LEAST_ANSWER_IF_SPEECH = 0.35, 0.2  # without a floor, most noises are a yes
+_YES_OVER_NO = 2.5  # a yes is consent, so it needs better odds than a no
 _FEWEST_WORDS_TO_MEND = 3
-_DOUBTED_LOG_PROBABILITY = -0.15
 _MISHEARD_LOG_PROBABILITY = -0.4
-_MOST_SWAPS_TRIED = 3
-_OWN_WORD_BONUS = 3.0  # in log probability: an agent's own word is taken as 20 times as likely
 
 
 class Recogniser:
-    def __init__(
-        self, model: Path, threads: int, shortest_window: float | None, agents: Sequence[Agent]
-    ) -> None:
-        self._whisper = Whisper(model, threads, shortest_window)
-        self._agents = {a.name: (a.language, _context(a), _sound_alikes(a)) for a in agents}
+    def __init__(self, models: ModelChoice, threads: int, agents: Sequence[Agent]) -> None:
+        checked = (s for name, s in _SHORTEST_WINDOWS.items() if re.fullmatch(name, models.whisper))
+        self._whisper = Whisper(locate_weights(models, "whisper"), threads, next(checked, None))
+        self._probed = bool(re.fullmatch(_PROBED_MODEL, models.whisper))
+        self._agents = {a.name: (a.language, _subjects(a), sound_alikes_of(a)) for a in agents}
         self.recognise(agents[0].name, pcm.silence(1, MODEL_RATE), MODEL_RATE)  # to warm it
 
     def recognise(
-        self, agent_name: str, samples: Samples, rate: int, slowly: bool = False
+        self,
+        agent_name: str,
+        samples: Samples,
+        rate: int,
+        expected: Expected | None = None,
+        slowly: bool = False,
     ) -> Transcript:
-        language, context, sound_alikes = self._agents[agent_name]
+        language, subjects, sound_alikes = self._agents[agent_name]
+        dictated = expected if expected and expected.dictated else None
+        context = language.hearing.contexts[dictated.kind] if dictated else subjects
         decode = self._whisper.transcribe(samples, rate, language.code, context, slowly)
-        suspect = decode.no_speech > _SUSPECT_NO_SPEECH or language.patterns.invented.fullmatch(
-            plain(decode.text)
-        )
-        least = _SUSPECT_LOG_PROBABILITY if suspect else _NOISE_LOG_PROBABILITY
-        if decode.looped or decode.log_probability < least:
-            return Transcript("")
-        if len(split_words(decode.text)) < _FEWEST_WORDS_TO_MEND or language.intent(decode.text):
-            return Transcript(decode.text)
-        doubtful = decode.window < FULL_WINDOW_SECONDS and any(
-            piece.log_probability < _MISHEARD_LOG_PROBABILITY
-            and decode.text[: piece.end][-1:].isalnum()
-            for piece in decode.pieces
-        )
-        return Transcript(_mended(decode, sound_alikes), doubtful)
+        text, doubtful = decode.text, False
+        if answer := _yes_or_no(decode, language):
+            text = answer
+        elif not _is_believable(decode, language):
+            speech = decode.no_speech < (_SURELY_SPEECH if decode.is_brief else _LIKELY_SPEECH)
+            return Transcript(UNCLEAR if speech else "")
+        elif dictated:
+            text = as_whole_value(decode, dictated, language)
+        elif len(split_words(text)) >= _FEWEST_WORDS_TO_MEND and not language.intent(text):
+            text = with_own_words(decode, sound_alikes)
+            doubtful = decode.window < FULL_WINDOW_SECONDS and any(
+                piece.log_probability < _MISHEARD_LOG_PROBABILITY for piece in decode.pieces
+            )
+        return Transcript(text, doubtful, cues_of(decode, samples, rate, self._probed))
 
 
-def _mended(decode: Decode, sound_alikes: SoundAlikes) -> str:
-    """Where Whisper was in doubt, takes a like-sounding word that fits the audio about as well."""
-    doubted = [
-        swap
-        for swap in sound_alikes.swaps(decode.text)
-        if _log_probability_of(swap, decode) < _DOUBTED_LOG_PROBABILITY
-    ]
-    least_fit = sum(piece.log_probability for piece in decode.pieces) - _OWN_WORD_BONUS
-    taken: list[Swap] = []
-    tried = 0
-    for swap in doubted:
-        if tried < _MOST_SWAPS_TRIED and not any(map(swap.overlaps, taken)):
-            tried += 1
-            if decode.fit(swap.applied_to(decode.text)) > least_fit:
-                taken.append(swap)
-    text = decode.text
-    for swap in sorted(taken, reverse=True):
-        text = swap.applied_to(text)
-    return text
+def _yes_or_no(decode: Decode, language: Language) -> str | None:
+    """Scored against the audio, because free text now and then takes one for the other."""
+    words = set(split_words(decode.text))
+    if len(words) != 1 or not decode.pieces:
+        return None
+    hearing = language.hearing
+    yes, no = _opening_chance(decode, hearing.yes), _opening_chance(decode, hearing.no)
+    floor = _LEAST_ANSWER_IF_SPEECH if decode.no_speech < _SURELY_SPEECH else _LEAST_ANSWER_CHANCE
+    if yes + no < max(floor, _opening_chance(decode, words)):
+        return None
+    if no < yes < no * _YES_OVER_NO:
+        return UNCLEAR
+    likeliest = max(hearing.yes if yes > no else hearing.no, key=lambda word: word in words)
+    return f"{likeliest.capitalize()}."
 
 
-def _log_probability_of(swap: Swap, decode: Decode) -> float:
-    return sum(each.log_probability for each in decode.pieces if swap.start < each.end <= swap.end)
+def _is_believable(decode: Decode, language: Language) -> bool:
+    if decode.looped or not decode.pieces:
+        return False
+    first, *others = decode.pieces
+    # Doubt about a capital letter or a full stop is no doubt about the words.
+    opening = math.log(_opening_chance(decode, [decode.text[: first.end]]) + 1e-9)
+    opening = max(opening, first.log_probability)
+    certainty = mean([opening, *(piece.log_probability for piece in others)])
+    if decode.is_brief:  # an invented phrase is sure of itself once it has begun
+        certainty = min(certainty, opening)
+    if decode.no_speech < _SURELY_SPEECH:
+        return certainty > _LEAST_IF_SPEECH
+    invented = language.patterns.invented.fullmatch(plain(decode.text))
+    suspect = invented or decode.no_speech > _SUSPECT_NO_SPEECH
+    return certainty > (_LEAST_IF_SUSPECT if suspect else _LEAST_CERTAINTY)
 
 
-def _context(agent: Agent) -> str:
+def _opening_chance(decode: Decode, words: Iterable[str]) -> float:
+    cases = (str.lower, str.capitalize, str.upper)
+    return decode.chance(0, [f" {case(word)}" for word in words for case in cases])
+
+
+def _subjects(agent: Agent) -> str:
     """As if the agent had just named its subjects or, if they are many, said its greeting."""
     subjects = ", ".join(dict.fromkeys(each.heading for each in agent.passages if each.heading))
     if 0 < len(subjects) <= _LONGEST_CONTEXT_CHARACTERS:
         return agent.language.questions.subjects.format(subjects=subjects.lower())
     return agent.greeting[-_LONGEST_CONTEXT_CHARACTERS:]
-
-
-def _sound_alikes(agent: Agent) -> SoundAlikes:
-    words = agent.language.words
-    # Leaning towards the documents' days and negations would change what was asked.
-    fixed = words.days | words.pivotal | words.numbers
-    written = {word for each in agent.passages for word in split_words(str(each)) if word.isalpha()}
-    written = written.union(*(group for group in words.synonyms if group & written))
-    written |= {stem for word in written if word.startswith(stem := agent.language.stem(word))}
-    wanted = {word for word in written - words.function - fixed if len(word) > 2} | words.asking
-    return SoundAlikes(wanted, fixed, agent.language.sounds)

@@ -5,9 +5,10 @@ each decode is checked, and a bad one is done again with the full window.
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from faster_whisper import WhisperModel
@@ -18,6 +19,7 @@ from bridge.audio import pcm
 from bridge.audio.pcm import MODEL_RATE, Samples
 
 FULL_WINDOW_SECONDS = 30.0
+STATES_PER_SECOND = 50
 _SILENCE_AFTER_SECONDS = 2.0
 _PEAK = 0.5
 _MOST_GAIN = 20.0
@@ -26,6 +28,9 @@ _SPARE_TOKENS = 8
 _LOOPING_COMPRESSION = 2.0
 _UNSURE_LOG_PROBABILITY = -1.0
 _NO_SPEECH = 0.6
+_ONE_WORD_SECONDS = 1.5  # these are mostly unsure of their punctuation, which is no cliff
+_BEAM = 5
+_MOST_CONTEXT_TOKENS = 448
 
 
 class Whisper:
@@ -46,15 +51,16 @@ class Whisper:
         window = min(max(needed, shortest), FULL_WINDOW_SECONDS)
         decode = Decode(self.stock, audio, window, language, context)
         unsure = decode.log_probability < _UNSURE_LOG_PROBABILITY and decode.no_speech < _NO_SPEECH
-        if (decode.looped or unsure) and window < FULL_WINDOW_SECONDS:
+        if (decode.looped or (unsure and not decode.is_brief)) and window < FULL_WINDOW_SECONDS:
             return Decode(self.stock, audio, FULL_WINDOW_SECONDS, language, context)
         return decode
 
 
 @dataclass(frozen=True)
 class Piece:
-    """A token: where it ends in the text, and how likely Whisper found it."""
+    """A token of a word: its step, where it ends in the text, and how likely Whisper found it."""
 
+    step: int
     end: int
     log_probability: float
 
@@ -65,7 +71,8 @@ class Decode:
     def __init__(
         self, whisper: WhisperModel, audio: Samples, window: float, language: str, context: str
     ) -> None:
-        self.window = window
+        self.window, self.seconds = window, len(audio) / MODEL_RATE
+        self.is_brief = self.seconds <= _ONE_WORD_SECONDS
         self._model = whisper.model
         self._frames = int(window * whisper.frames_per_second) // 2 * 2
         padded = np.pad(audio, (0, max(0, int(window * MODEL_RATE) - len(audio))))
@@ -74,42 +81,65 @@ class Decode:
             whisper.hf_tokenizer, self._model.is_multilingual, "transcribe", language
         )
         self._prompt = [tokenizer.sot_prev, *self._tokens(context), *tokenizer.sot_sequence]
-        most_tokens = _SPARE_TOKENS + int(_TOKENS_PER_SECOND * len(audio) / MODEL_RATE)
-        (result,) = self._model.generate(
-            self._encoded,
-            [[*self._prompt, tokenizer.no_timestamps]],
-            beam_size=1,
-            max_length=min(2 * (len(self._prompt) + most_tokens), whisper.max_length),
-            suppress_tokens=get_suppressed_tokens(tokenizer, [-1]),
-            return_scores=True,
-            return_no_speech_prob=True,
-            return_logits_vocab=True,
-        )
+        self._most_tokens = _SPARE_TOKENS + int(_TOKENS_PER_SECOND * self.seconds)
+        result = self._generate(beam_size=1, return_no_speech_prob=True, return_logits_vocab=True)
         tokens = result.sequences_ids[0]
         self.text: str = tokenizer.decode(tokens).strip()
         self.log_probability: float = result.scores[0]  # the mean over its tokens
         self.no_speech: float = result.no_speech_prob
         compression = len(self.text.encode()) / len(zlib.compress(self.text.encode()))
-        self.looped = len(tokens) >= most_tokens or compression > _LOOPING_COMPRESSION
+        self.looped = len(tokens) >= self._most_tokens or compression > _LOOPING_COMPRESSION
+        self._chances = [_softmax(np.array(logits)) for logits in result.logits[0]]
+        logs = [float(np.log(row[at])) for row, at in zip(self._chances, tokens, strict=False)]
+        self.total_log_probability = sum(logs)
         self.pieces = [
-            Piece(
-                len(tokenizer.decode(tokens[:count]).lstrip()), _log_chance(np.array(logits), token)
-            )
-            for count, (token, logits) in enumerate(zip(tokens, result.logits[0], strict=False), 1)
+            Piece(step, len(tokenizer.decode(tokens[: step + 1]).lstrip()), log)
+            for step, log in enumerate(logs)
+            if any(map(str.isalnum, tokenizer.decode([tokens[step]])))
         ]
 
+    @property
+    def states(self) -> Samples:
+        """The encoder's, STATES_PER_SECOND rows a second."""
+        states: Samples = np.asarray(self._encoded)[0]
+        return states
+
+    def chance(self, step: int, spellings: Iterable[str]) -> float:
+        """That the token at that step is one of these. "" is the end of the text."""
+        spelt = (self._tokenizer.encode(each) or [self._tokenizer.eot] for each in spellings)
+        tokens = list({tokens[0] for tokens in spelt if len(tokens) == 1})
+        return float(self._chances[min(step, len(self._chances) - 1)][tokens].sum())
+
     def fit(self, text: str) -> float:
-        """The log probability of that wording, comparable with the sum over `pieces`."""
+        """The log probability of that wording, comparable with `total_log_probability`."""
         (aligned,) = self._model.align(
             self._encoded, self._prompt, [self._tokens(text)], self._frames, median_filter_width=1
         )
         return float(np.log(np.array(aligned.text_token_probs) + 1e-12).sum())
+
+    def alternatives(self) -> list[tuple[str, float]]:
+        """A beam's wordings and their log probabilities, the likeliest first."""
+        result = self._generate(beam_size=_BEAM, num_hypotheses=_BEAM, length_penalty=0)
+        texts = (self._tokenizer.decode(tokens).strip() for tokens in result.sequences_ids)
+        return list(zip(texts, result.scores, strict=True))
+
+    def _generate(self, **options: float) -> Any:
+        (result,) = self._model.generate(
+            self._encoded,
+            [[*self._prompt, self._tokenizer.no_timestamps]],
+            max_length=min(2 * (len(self._prompt) + self._most_tokens), _MOST_CONTEXT_TOKENS),
+            suppress_tokens=get_suppressed_tokens(self._tokenizer, [-1]),
+            return_scores=True,
+            **options,
+        )
+        return result
 
     def _tokens(self, text: str) -> Sequence[int]:
         tokens: list[int] = self._tokenizer.encode(f" {text}")
         return tokens
 
 
-def _log_chance(logits: Samples, token: int) -> float:
-    shifted = logits - logits.max()
-    return float(shifted[token] - np.log(np.exp(shifted).sum()))
+def _softmax(logits: Samples) -> Samples:
+    raised: Samples = np.exp(logits - logits.max())
+    raised /= raised.sum()
+    return raised

@@ -91,7 +91,7 @@ async def _at_once(callers: Sequence[SyntheticCaller], agent: Connection) -> lis
 
 
 def _summarise(address: str, load: int, recordings: Sequence[Recording], ear: Ear) -> Result:
-    turns = [turn for recording in recordings for turn in ear.score(recording)[1:]]
+    turns = [turn for recording in recordings for turn in ear.score(recording, first_turn=1)]
     # A quick wrong reply, or one over the caller, must not make an agent look fast.
     gaps = [turn.gap for turn in turns if turn.gap is not None and turn.right and not turn.cut_in]
     first_sounds = [turn.first_sound for turn in turns if turn.first_sound is not None]

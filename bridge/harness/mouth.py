@@ -17,8 +17,10 @@ _SPEECH_LEVEL = 0.08
 
 
 class Mouth:
-    def __init__(self, models: ModelChoice, variation: float | None = None) -> None:
-        self._models, self._variation = models, variation
+    def __init__(
+        self, models: ModelChoice, variation: float | None = None, threads: int = 2
+    ) -> None:
+        self._models, self._variation, self._threads = models, variation, threads
         self._voices: dict[str, Voice] = {}
         self._rendered: dict[tuple[str, str], Samples] = {}
 
@@ -39,11 +41,11 @@ class Mouth:
                 model = locate_weights(self._models.model_copy(update={"voice": name}), "voice")
             except ModelError as error:
                 raise ModelError(f"{error} --voice {name}") from None
-            self._voices[name] = Voice(model, threads=2, variation=self._variation)
+            self._voices[name] = Voice(model, self._threads, self._variation)
         return self._voices[name]
 
 
-def read_recording(path: Path) -> Samples:
+def read_recording(path: Path, new_rate: int = MODEL_RATE) -> Samples:
     try:
         channels, rate = soundfile.read(path, dtype="float32", always_2d=True)
     except soundfile.LibsndfileError as error:
@@ -51,7 +53,7 @@ def read_recording(path: Path) -> Samples:
         raise ConfigError(f"{path}: expected a sound file such as a WAV: {cause}") from None
     if not channels.any():
         raise ConfigError(f"{path}: the recording is empty or silent")
-    return pcm.resample(channels.mean(axis=1), rate, MODEL_RATE)
+    return pcm.resample(channels.mean(axis=1), rate, new_rate)
 
 
 def background(noise: Noise) -> Samples:

@@ -61,8 +61,10 @@ class Ear:
                 sentences.append(Sentence(word.start, word.word.strip()))
         return sentences
 
-    def score(self, recording: Recording) -> list[ScoredTurn]:
-        return [self.score_turn(turn, recording.phone.earpiece) for turn in recording.turns]
+    def score(self, recording: Recording, first_turn: int = 0) -> list[ScoredTurn]:
+        """Turn 0 is the greeting."""
+        earpiece = recording.phone.earpiece
+        return [self.score_turn(turn, earpiece) for turn in recording.turns[first_turn:]]
 
     def _ends(self, text: str, next_word: str) -> bool:
         # Whisper often runs "One moment" into the answer, with no comma.

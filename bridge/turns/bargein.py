@@ -3,6 +3,8 @@
 from enum import Enum, auto
 
 from bridge.language import Language, plain
+from bridge.turns.contract import ReplyState
+from bridge.values.reading import yes_or_no
 
 _SHORTEST_NEW_QUESTION_WORDS = 4
 
@@ -14,18 +16,26 @@ class Overlap(Enum):
 
 
 def judge_overlap(
-    words: str, language: Language, *, just_replied: bool, question_heard: bool, leaving: bool
+    words: str, last_turn: str, reply: ReplyState, language: Language, *, just_replied: bool
 ) -> Overlap:
-    intent = language.intent(words)
-    if leaving:  # the last chance to keep a caller who is still there
+    said, intent, patterns = plain(words), language.intent(words), language.patterns
+    answer = yes_or_no(words, language)
+    nothing_more = answer == "yes" or intent == "no"
+    if nothing_more and just_replied and answer == yes_or_no(last_turn, language):
+        return Overlap.BACKCHANNEL  # "Yes. That's right."
+    if reply.leaving:  # the last chance to keep a caller who is still there
         agrees = intent in ("goodbye", "thanks", "okay", "noted")
         return Overlap.BACKCHANNEL if agrees else Overlap.INTERRUPTION
-    if question_heard and intent in ("yes", "no"):
+    if answer and reply.asks_yes_or_no:
         return Overlap.INTERRUPTION
-    if intent == "hello" or language.patterns.backchannel.fullmatch(plain(words)):
+    if intent == "hello" or patterns.backchannel.fullmatch(said):
         return Overlap.BACKCHANNEL
+    acknowledges = reply.begun and patterns.acknowledgment.match(said)  # "Okay, but"
+    if intent or acknowledges or not last_turn:
+        return Overlap.INTERRUPTION
     new_question = words.endswith("?") and len(words.split()) >= _SHORTEST_NEW_QUESTION_WORDS
-    goes_on = language.patterns.follow_up.fullmatch(plain(words))
-    if just_replied and not intent and (goes_on or not new_question):
+    if not reply.begun or (just_replied and patterns.follow_up.fullmatch(said)):
+        return Overlap.CONTINUATION
+    if not new_question and (just_replied or patterns.correction.match(said)):
         return Overlap.CONTINUATION
     return Overlap.INTERRUPTION

@@ -1,37 +1,94 @@
-"""How long a silence after these words means that the caller has finished.
+"""Has the caller finished? One probability from the model, and from that one wait.
 
-Cutting a caller off is the worst failure, so only words that plainly invite a reply get a short
-wait. Whisper ends nearly anything with a full stop, but a question mark is better evidence.
+Cutting a caller off is the worst failure. So a few things that a listener would be sure of overrule
+the model, and all but a plain answer overrule it towards waiting.
 """
 
-from bridge.language import Language, plain
-from bridge.turns.timing import Timing
+from typing import NamedTuple
 
-_AFTER_QUESTION = 0.6
-_BEFORE_ENDING = 0.7
-_AFTER_STATEMENT = 1.0
-_AFTER_FRAGMENT = 2.0
+import numpy as np
+
+from bridge.agent import Agent
+from bridge.language import plain
+from bridge.turns.question import Question
+from bridge.turns.turn import Moment
+from bridge.values.expected import Progress
+from bridge.values.reading import yes_or_no
+
+# Seconds to wait at each probability. It rises in steps, because a wait that is shorter than the
+# caller's pause costs time and prevents nothing.
+_WAITS = {0.01: 4.0, 0.05: 3.4, 0.15: 2.2, 0.44: 2.05, 0.48: 1.1, 0.85: 1.02, 0.87: 0.0}
+_SURELY_UNFINISHED = min(_WAITS)
+_AFTER_OPENER = 0.9  # "Hello", "Okay": a question often follows
+_AFTER_FILLER = 2.2
+_AFTER_STOCK_REQUEST = 0.5  # at most
+_BETWEEN_KEYS = 1.2
+_GAP_MARGIN = 0.4  # a sound's end and the next one's start are each noticed late
+_STORY_SECONDS, _WITHIN_A_STORY = 8.0, 1.3
+_PER_CUT_IN, _MOST_CUT_INS = 0.4, 3
 
 
-def wait_after(words: str, language: Language, timing: Timing) -> float:
-    return min(max(_unbounded_wait(words, language), timing.min_wait), timing.max_wait)
+class Verdict(NamedTuple):
+    probability: float  # that the turn is over
+    wait: float  # seconds from the last word
+    unfinished: bool = False  # after the wait the caller is reassured, not answered
 
 
-def _unbounded_wait(words: str, language: Language) -> float:
-    said, intent = plain(words), language.intent(words)
-    if not intent and said.rpartition(" ")[2] in language.words.dangling:
-        return float("inf")
-    if language.patterns.unfinished.fullmatch(said) or language.patterns.hesitation.fullmatch(said):
-        return float("inf")
-    if intent in ("hello", "okay", "noted", "thanks"):  # a question often follows these
-        return _AFTER_STATEMENT
-    if intent in ("goodbye", "person"):  # nothing can undo the reply to these
-        return _BEFORE_ENDING
-    if intent:
+class Endpoint:
+    def __init__(self, agent: Agent) -> None:
+        self._agent, self._language, self._timing = agent, agent.language, agent.timing
+        self._cut_ins = 0
+
+    def came_in_too_early(self) -> None:
+        self._cut_ins = min(self._cut_ins + 1, _MOST_CUT_INS)
+
+    def judge(self, moment: Moment, question: Question) -> Verdict:
+        return self.verdict(moment, question, self.probability(moment, question))
+
+    def probability(self, moment: Moment, question: Question) -> float:
+        return self._agent.turn_model.probability(moment, question, self._language)
+
+    def verdict(self, moment: Moment, question: Question, probability: float) -> Verdict:
+        progress = question.value_in(moment.words, self._language).progress
+        timing, language = self._timing, self._language
+        said, intent = plain(moment.words), language.intent(moment.words)
+        last_word = said.rpartition(" ")[2]
+        hesitating = language.patterns.hesitation.fullmatch(last_word)
+        dangling = last_word in language.words.dangling and (hesitating is not None or not intent)
+        thinking = language.patterns.unfinished.fullmatch(said)
+        asks = moment.words.endswith("?") and language.patterns.question.match(said)
+        dictating = progress is not Progress.NONE and not asks and self._agent.switches.dictation
+        if self._is_plain_answer(moment.words, question) and not dangling:
+            return Verdict(1.0, timing.min_wait)
+        if moment.keyed and question.wants_yes_or_no and " " not in moment.words:
+            # After a read-back it may be the first key of another number.
+            return Verdict(1.0, _BETWEEN_KEYS if question.confirming else timing.min_wait)
+        if dictating and intent != "hold_on" and question.wants_dictation:
+            if progress is Progress.COMPLETE:
+                return Verdict(probability, timing.min_wait)
+            keyed = moment.keyed and progress is Progress.POSSIBLE
+            if progress is Progress.PARTIAL or keyed:
+                wait = max(timing.max_wait, timing.dictation_gap + _GAP_MARGIN)
+                return Verdict(probability, wait, not (keyed or question.confirming))
+            dangling = dangling and len(last_word) > 1  # a spelled A or I
+        if dangling or thinking or (probability <= _SURELY_UNFINISHED and not intent):
+            return Verdict(min(probability, _SURELY_UNFINISHED), timing.max_wait, not intent)
+        wait = float(np.interp(probability, list(_WAITS), list(_WAITS.values())))
+        if intent:
+            wait = min(wait, _AFTER_STOCK_REQUEST)
+        wait = max(wait, timing.min_wait, self._least_wait(moment)) + self._cut_ins * _PER_CUT_IN
+        return Verdict(probability, min(wait, timing.max_wait))
+
+    def _is_plain_answer(self, words: str, question: Question) -> bool:
+        if self._language.intent(words) in ("yes", "no"):
+            return question.wants_yes_or_no or not words.endswith(",")
+        return question.confirming and yes_or_no(words, self._language) == "yes"
+
+    def _least_wait(self, moment: Moment) -> float:
+        if moment.hesitation:
+            return moment.hesitation + _AFTER_FILLER
+        if self._language.intent(moment.words) in ("hello", "okay", "noted", "thanks", "yes", "no"):
+            return _AFTER_OPENER
+        if moment.seconds > _STORY_SECONDS and not moment.words.endswith("?"):
+            return max(_WITHIN_A_STORY, min(moment.longest_pause + _GAP_MARGIN, _AFTER_FILLER))
         return 0.0
-    if words.endswith(("...", ",", "-")):
-        return _AFTER_FRAGMENT
-    last_sentence = plain(language.sentences(words)[-1])
-    if words.endswith("?") or language.patterns.question.match(last_sentence):
-        return _AFTER_QUESTION if last_sentence.count(" ") >= 2 else _AFTER_STATEMENT
-    return _AFTER_STATEMENT

@@ -1,24 +1,33 @@
 """The core's view of the player: what is still to be said, and how much has been heard."""
 
+import math
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from bridge.commands import Cancel, Outbox, PausePlayback, ResumePlayback, Say
+from bridge.events import Played
+
+
+class Role(Enum):
+    REPLY = auto()
+    NOTICE = auto()  # played to its end, whatever the caller does
+    FILLER = auto()  # goes ahead of a reply that is not ready
+    ASIDE = auto()  # said into the caller's pause, and dropped when they go on
 
 
 @dataclass(eq=False)
 class Clause:
     text: str
+    role: Role = Role.REPLY
+    begun: bool = False
     share_heard: float = 0.0
+    seconds_left: float = math.inf
+    retried: bool = False
 
     @property
     def heard(self) -> str:
         words = self.text.split()
         return " ".join(words[: int(len(words) * self.share_heard)])
-
-    @property
-    def is_heard_question(self) -> bool:
-        """Enough of a question has been played for a yes or no to answer it."""
-        return self.text.endswith("?") and self.share_heard >= 0.5
 
 
 class Speaker:
@@ -26,6 +35,7 @@ class Speaker:
         self._outbox = outbox
         self._queued: dict[int, Clause] = {}
         self.paused = False
+        self._player_paused = False
         self.last_played_at = 0.0
 
     @property
@@ -33,35 +43,61 @@ class Speaker:
         return bool(self._queued)
 
     @property
-    def question_heard(self) -> bool:
-        return any(clause.is_heard_question for clause in self._queued.values())
+    def playing(self) -> bool:
+        """False while the next clause is still being rendered."""
+        return any(clause.begun for clause in self._queued.values())
+
+    def has(self, role: Role) -> bool:
+        return any(clause.role is role for clause in self._queued.values())
 
     def awaits(self, job: int) -> bool:
         return job in self._queued
 
-    def say(self, text: str) -> Clause:
-        job = self._outbox.new_job()
-        self._queued[job] = Clause(text)
-        self._outbox.put(Say(job, text))
-        return self._queued[job]
+    def say(self, text: str, role: Role = Role.REPLY) -> Clause:
+        return self._queue(Clause(text, role))
 
-    def played(self, now: float, job: int, share: float) -> None:
+    def say_again(self, job: int) -> bool:
+        """A clause that could not be rendered was not said. It gets one more try, in its place."""
+        if self._queued[job].retried:
+            return False
+        self._queued[job].retried = True
+        for later in [each for each in self._queued if each >= job]:
+            self._queue(self._cancel(later))
+        return True
+
+    def played(self, now: float, played: Played) -> None:
         self.last_played_at = now
-        self._queued[job].share_heard = share
-        if share >= 1:
-            del self._queued[job]
+        clause = self._queued[played.job]
+        clause.begun, clause.share_heard = True, played.share
+        clause.seconds_left = played.seconds_left
+        if played.share >= 1:
+            del self._queued[played.job]
+            self._tell_the_player()
 
     def pause(self) -> None:
-        if not self.paused:
-            self.paused = True
-            self._outbox.put(PausePlayback())
+        self.paused = True
+        self._tell_the_player()
 
     def resume(self) -> None:
-        if self.paused:
-            self.paused = False
-            self._outbox.put(ResumePlayback())
+        self.paused = False
+        self._tell_the_player()
 
-    def drop_the_rest(self) -> None:
-        for job in self._queued:
-            self._outbox.put(Cancel(job))
-        self._queued.clear()
+    def drop(self, *roles: Role) -> None:
+        for job in [job for job, clause in self._queued.items() if clause.role in roles]:
+            self._cancel(job)
+
+    def _queue(self, clause: Clause) -> Clause:
+        job = self._outbox.new_job()
+        self._queued[job] = clause
+        self._outbox.put(Say(job, clause.text, first=clause.role is Role.FILLER))
+        return clause
+
+    def _cancel(self, job: int) -> Clause:
+        self._outbox.put(Cancel(job))
+        return self._queued.pop(job)
+
+    def _tell_the_player(self) -> None:
+        paused = self.paused and not self.has(Role.NOTICE)
+        if paused != self._player_paused:
+            self._player_paused = paused
+            self._outbox.put(PausePlayback() if paused else ResumePlayback())

@@ -3,11 +3,9 @@
 from bridge.language import Language, plain
 from bridge.values.expected import NOTHING, Progress, Reading
 
-_KEYS = {"1": "yes", "2": "no"}
-
 
 def read(text: str, language: Language) -> Reading:
-    answer = _KEYS.get(plain(text)) or _answer(text, language)
+    answer = _answer(text, language)
     return Reading(Progress.COMPLETE, answer) if answer else NOTHING
 
 

@@ -24,6 +24,10 @@ class Expected:
     region: str = "US"  # decides phone lengths, and whether the day or the month comes first
     with_year: bool = False  # a date of birth, so a short year lies in the past
 
+    @property
+    def dictated(self) -> bool:
+        return self.kind is not Kind.YES_NO
+
 
 class Progress(Enum):
     NONE = auto()  # dictation has not begun

@@ -33,6 +33,11 @@ def read(expected: Expected, words: str, language: Language, today: date | None 
     return reading
 
 
+def yes_or_no(words: str, language: Language) -> str:
+    """Empty if it is neither, or not plainly one."""
+    return read(Expected(Kind.YES_NO), words, language).value
+
+
 def spoken(expected: Expected, value: str, language: Language) -> str:
     """A whole value that `read` gave, in words for a voice."""
     match expected.kind:

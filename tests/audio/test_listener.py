@@ -7,7 +7,7 @@ from bridge.audio import pcm
 from bridge.audio.echo import Echo
 from bridge.audio.listener import Listener
 from bridge.audio.vad import load_vad
-from bridge.events import SpeechPaused
+from bridge.events import Humming, SpeechPaused
 
 RATE = 8000
 
@@ -35,3 +35,28 @@ def test_speech_is_found_where_it_is(caller, detector):
     found = spans(placed(caller, 1, 5 * RATE), detector=detector)
     assert found[0].start == pytest.approx(1, abs=0.15)
     assert found[-1].end == pytest.approx(1 + len(caller) / RATE, abs=0.25)
+
+
+def test_a_radio_well_below_the_caller_does_not_prolong_their_sound(mouth):
+    caller, radio = (
+        pcm.resample(mouth.say(text, voice), 16000, RATE)
+        for text, voice in (
+            ("Could you tell me when the rent is due?", "en_US-john-medium"),
+            ("The council met today, and the weather stays fine. " * 2, "en_US-ljspeech-medium"),
+        )
+    )
+    found = spans(placed(caller, 0.5, len(radio)) + radio * 10 ** (-26 / 20))
+    assert found[-1].end == pytest.approx(0.5 + len(caller) / RATE, abs=0.3)
+
+
+def test_a_hum_is_known_for_one_but_no_word_is(mouth):
+    def changes(sound):
+        return list(Listener(RATE, load_vad("webrtc")(), Echo(RATE)).hear(np.pad(sound, RATE)))
+
+    phase = 2 * np.pi * 120 * np.arange(RATE, dtype=np.float32) / RATE
+    _, humming, paused = changes(sum(np.sin(k * phase) / k**2 for k in range(1, 9)) / 10)
+    assert (humming, paused.hummed) == (Humming(), True)
+    for word in ("No.", "Two.", "Me.", "Who?"):
+        assert not changes(pcm.resample(mouth.say(word, "en_US-john-medium"), 16000, RATE))[
+            -1
+        ].hummed

@@ -25,7 +25,7 @@ def test_every_frame_is_whole_and_idle_ones_are_silent(rate):
     frames = [player.next_frame() for _ in range(5)]
     assert {len(frame) for frame in frames} == {rate // 50}
     assert [bool(frame.any()) for frame in frames] == [True, True, True, False, False]
-    assert reports == [Played(1, 0.0), Played(1, 1.0)]
+    assert reports == [Played(1, 0.0, 0.06), Played(1, 1.0, 0.0)]
 
 
 def test_clips_play_in_the_order_asked_for_not_the_order_rendered():
@@ -38,6 +38,14 @@ def test_clips_play_in_the_order_asked_for_not_the_order_rendered():
     assert [level for level in levels(player, 20) if level] == [0.1, 0.2]
 
 
+def test_a_filler_goes_ahead_of_a_clip_that_has_not_begun():
+    player = Player(16000, lambda _: None)
+    player.reserve(1)
+    player.reserve(2, first=True)
+    player.load(2, tone(0.02, 0.2))
+    assert levels(player, 1) == [0.2]
+
+
 def test_a_pause_is_immediate_and_resuming_repeats_the_word_that_was_cut():
     reports = []
     player = Player(16000, reports.append)
@@ -46,7 +54,7 @@ def test_a_pause_is_immediate_and_resuming_repeats_the_word_that_was_cut():
     levels(player, 35)
     player.pause()
     assert levels(player, 2) == [0, 0]
-    assert reports[-1] == Played(1, 0.48)
+    assert reports[-1] == Played(1, 0.48, 0.3)
     player.resume()
     assert levels(player, 27) == [0] + [0.2] * 25 + [0]
 
@@ -56,7 +64,7 @@ def test_the_tape_joins_spans_without_their_long_pauses_after_it_has_wrapped():
     for second in range(200):
         tape.append(np.full(100, second, np.float32))
     cut = tape.cut([Span(190.5, 190.7), Span(190.8, 190.85), Span(195.5, 195.6)])
-    assert cut.tolist() == [190] * 75 + [195] * 50
+    assert cut.tolist() == [190] * 69 + [195] * 44
 
 
 def test_codecs_round_trip_and_clip_rather_than_wrap():

@@ -15,17 +15,24 @@ from bridge.harness.phone import Connection
 from bridge.harness.scenario import Scenario
 from bridge.server import serving
 
-QUICK_AGENT = 'greeting = "Elm Court desk. How can I help?"\n'
-IMPATIENT_AGENT = 'greeting = "Hello."\ntiming.check_in_after = 0.3\n'
+NAMES = ("desk", "impatient", "formal")
+QUICK_AGENT = 'greeting = "Elm Court desk. How can I help?"\ncall_back = true\n'
+IMPATIENT_AGENT = 'greeting = "Hello."\ncall_back = true\ntiming.check_in_after = 0.3\n'
+FORMAL_AGENT = """greeting = "How can I help?"
+notice = "This call is recorded, and the recording is kept for one month."
+switches.murmur = "on"
+timing.check_in_after = 3
+"""
 
 
 @pytest_asyncio.fixture(scope="package", loop_scope="session")
 async def server(tmp_path_factory):
     agents = {}
-    for name, settings in (("desk", QUICK_AGENT), ("impatient", IMPATIENT_AGENT)):
+    for name, settings in zip(NAMES, (QUICK_AGENT, IMPATIENT_AGENT, FORMAL_AGENT), strict=True):
         agents[name] = shutil.copytree(shipped.AGENTS / "desk", tmp_path_factory.mktemp(name) / "a")
         (agents[name] / "agent.toml").write_text(settings)
-    config = Config(listen=Listen(audiosocket_port=0, agi_port=0), agents=agents)
+    listen = Listen(audiosocket_port=0, agi_port=0)
+    config = Config(listen=listen, agents=agents, data_folder=tmp_path_factory.mktemp("data"))
     async with serving(config) as running:
         yield running
 
@@ -46,16 +53,22 @@ async def nothing_is_left_behind(server, caplog):
     pytest.fail(f"left behind: {busy} calls or jobs, {open_things()} against {before}")
 
 
+@pytest.fixture(scope="session")
+def caller(mouth):
+    def caller(*steps, **conditions):
+        scenario = {"step": steps, "voice": "en_US-ljspeech-medium", **conditions}
+        return SyntheticCaller(Scenario.model_validate(scenario), mouth)
+
+    return caller
+
+
 @pytest.fixture
-def converse(server, mouth, ear):
+def converse(server, caller, ear):
     """Plays steps at the server, and scores what came back after the greeting."""
 
     async def converse(*steps, to=None, **conditions):
-        scenario = Scenario.model_validate(
-            {"step": steps, "voice": "en_US-ljspeech-medium", **conditions}
-        )
-        caller = await asyncio.to_thread(SyntheticCaller, scenario, mouth)
-        recording = await caller.call(to or Connection(server.asterisk.audiosocket.address))
-        return (await asyncio.to_thread(ear.score, recording))[1:]
+        synthetic = await asyncio.to_thread(caller, *steps, **conditions)
+        recording = await synthetic.call(to or Connection(server.asterisk.audiosocket.address))
+        return await asyncio.to_thread(ear.score, recording, first_turn=1)
 
     return converse

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import uuid
+from pathlib import Path
 
 from bridge.pbx.frames import Frame, Kind
 
@@ -36,6 +37,12 @@ async def dialled_through_agi(server, agent):
             return command.removeprefix("SET VARIABLE AGENT_RESULT ").strip()
 
         yield uuid.UUID(dial.split("/")[2]), result
+
+
+def worker_process(name):
+    children = " ".join(path.read_text() for path in Path("/proc/self/task").glob("*/children"))
+    commands = {int(pid): Path(f"/proc/{pid}/cmdline").read_text() for pid in children.split()}
+    return next(pid for pid, command in commands.items() if command.endswith(f"{name}\0"))
 
 
 async def until(condition, seconds=60):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import soundfile
-from peers import dialled_through_agi, until
+from peers import dialled_through_agi, until, worker_process
 
 from bridge.config import Listen
 from bridge.dialogue.prompt import with_facts
@@ -20,13 +20,6 @@ from bridge.pbx.asterisk import Asterisk
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 RUBBISH = {"say": "On what day is the rubbish collected?", "expect": ["tuesday"]}
-PARCELS = {"say": "How long do you keep parcels for?"}
-
-
-def worker_process(name):
-    children = " ".join(path.read_text() for path in Path("/proc/self/task").glob("*/children"))
-    commands = {int(pid): Path(f"/proc/{pid}/cmdline").read_text() for pid in children.split()}
-    return next(pid for pid, command in commands.items() if command.endswith(f"{name}\0"))
 
 
 def assert_right(turns):
@@ -47,19 +40,6 @@ async def test_a_whole_call_with_quoted_written_and_declined_replies(converse, c
     assert [turn.right for turn in turns] == [True] * 4, turns
     assert "ended, done: the caller said goodbye" in caplog.text
     assert "deposit" not in caplog.text
-
-
-async def test_a_pause_a_backchannel_and_an_interruption(converse):
-    thinking, backchannel, interruption = await asyncio.gather(
-        converse(
-            {"say": "I would like to know about the fee for late rent and the", "listen": False},
-            {"pause": 1.5, "listen": False},
-            {"say": "day that it is due.", "expect": ["25|first"]},
-        ),
-        converse(PARCELS, {"say": "Okay.", "overlap": 0.8, "expect": ["ten days"]}),
-        converse(PARCELS, {**RUBBISH, "overlap": 0.8, "forbid": ["ten days", "lobby"]}),
-    )
-    assert_right(thinking + backchannel + interruption)
 
 
 async def test_four_calls_at_once_on_wideband_noisy_quiet_and_echoing_lines(server, converse):

@@ -1,13 +1,12 @@
 from dataclasses import replace
 
 import pytest
-from world import World
+from world import RENT, World
 
 from bridge.commands import Outcome, Search, Write
 from bridge.events import HearingLost, KeyPressed, LineClosed
-from bridge.turns.timing import Timing
+from bridge.turns.settings import Timing
 
-RENT = "Rent is due on the first of the month."
 TWO_THINGS = "When is the rent due and when is the rubbish collected?"
 
 
@@ -78,26 +77,16 @@ def test_doubtful_words_that_find_nothing_are_heard_again_once_the_turn_is_over(
     call.ask("Are pets OK?")
     call.ask("Is there a gym?")
     slow = [at for at, command in call.issued if getattr(command, "slowly", False)]
-    assert slow == [pytest.approx(ended + 0.6)]
+    assert slow == [pytest.approx(ended + 0.35)]
 
 
-def test_yes_over_the_end_of_the_offer_counts_but_over_its_start_does_not(desk):
-    outcomes = []
-    for seconds_into_reply in (2.0, 4.2):
-        call = World(desk)
-        call.let_finish()
-        call.say("Is there a gym?")
-        call.wait(0.5 + seconds_into_reply)
-        call.ask("Yes.")
-        outcomes.append(call.ending and call.ending.outcome)
-    assert outcomes == [None, Outcome.TRANSFER]
-
-
-def test_a_line_that_cannot_transfer_never_promises_to(desk):
+def test_a_line_that_cannot_transfer_offers_a_call_back_instead(desk):
     call = World(desk, can_transfer=False)
     call.let_finish()
-    assert call.ask("Is there a gym?") == "Sorry, I don't know that. Is there anything else?"
-    assert "can't put you through" in call.ask("Can I speak to a person?")
+    offer = "Would you like someone to call you back?"
+    assert call.ask("Is there a gym?") == f"Sorry, I don't know that. {offer}"
+    assert call.ask("Can I speak to a person?").endswith(f"put you through on this line. {offer}")
+    assert call.ask("Yes, please.") == "What number should we call you on?"
     assert not call.ending
 
 
@@ -149,6 +138,8 @@ def test_a_follow_up_is_searched_under_the_last_subject(call):
 @pytest.mark.parametrize("engine", ["Recognise", "Search"])
 def test_when_an_engine_fails_the_caller_hears_why_and_goes_to_a_person(call, engine):
     call.failing.add(engine)
+    if engine == "Recognise":
+        assert call.ask("When is the rent due?").startswith("Sorry, I didn't catch that.")
     assert call.ask("When is the rent due?") == (
         "Sorry, I'm having a technical problem. I'll put you through to someone now."
     )
@@ -184,3 +175,17 @@ def test_the_half_of_a_question_that_has_no_answer_is_not_passed_over(call):
     assert call.ask("When is the rent due and is there a gym?").startswith(
         f"{RENT} I don't know about the rest. Would you like"
     )
+
+
+@pytest.mark.parametrize("words", ["That's fine.", "It's okay.", "That's all right, thanks."])
+def test_a_polite_refusal_of_an_offer_transfers_nobody(call, words):
+    call.ask("Is there a gym?")
+    assert call.ask(words) == "Is there anything else?"
+
+
+def test_a_draft_whose_search_fails_does_not_break_into_the_turn(call):
+    call.failing.add("Search")
+    call.say("About the rent and")
+    call.wait(2)
+    call.failing.clear()
+    assert call.ask("when it is due?") == RENT

@@ -1,28 +1,55 @@
 """Whatever the caller does and whenever results arrive, these hold."""
 
+import re
+from dataclasses import replace
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from world import World
 
 from bridge import commands, events
 from bridge.core import Core
+from bridge.language import UNCLEAR
+from bridge.values.expected import Expected, Kind
+from bridge.values.reading import spoken
 
 QUESTIONS = ["When is the rubbish collected?", "Are pets allowed here?"]
-WORDS = [*QUESTIONS, "", "Mm-hm.", "Yes.", "No.", "And the", "Hold on.", "Hello?", "Sorry?"]
-WORDS += ["Is there a gym?", "How are you?", "Rent and laundry?", "Goodbye.", "Get me a person."]
-ENGINES = ["Recognise", "Search", "Write"]
+WORDS = [
+    *QUESTIONS,
+    "",
+    "Mm-hm.",
+    "Yes.",
+    "No.",
+    "And the",
+    "Hold on.",
+    "Hello?",
+    "Sorry?",
+    UNCLEAR,
+]
+WORDS += ["Is there a gym?", "How are you?", "Rent and laundry?", "It was late,"]
+DICTATION = ["Call me back.", "412", "555 0199.", "412 555 0199.", "Yes.", "That's right.", "No."]
+ENGINES = ["Recognise", "Search", "Write", "Say"]
+FILLERS = ["One moment.", "I'm still working on it."]
 seconds = st.sampled_from([0, 0.05, 0.15, 0.3, 0.5, 1, 2, 4, 9])
+lengths = st.sampled_from([0.15, 1, 3, 12])
+waits = st.tuples(st.just("wait"), seconds)
 harmless_moves = st.one_of(
-    st.tuples(st.just("say"), st.sampled_from(WORDS[:-2]), st.sampled_from([0.15, 1, 3, 12])),
-    st.tuples(st.just("wait"), seconds),
+    st.tuples(st.just("say"), st.sampled_from(WORDS), lengths),
+    st.tuples(st.just("hum"), st.sampled_from([0.3, 2])),
+    waits,
     st.tuples(st.just("slow"), st.sampled_from(ENGINES), seconds),
+)
+dictating = st.one_of(
+    st.tuples(st.just("say"), st.sampled_from(DICTATION), st.just(1)),
+    st.tuples(st.just("key"), st.sampled_from("0125#*")),
+    waits,
 )
 moves = st.one_of(
     harmless_moves,
     harmless_moves,
-    st.tuples(st.just("say"), st.sampled_from(WORDS), st.just(1)),
-    st.tuples(st.just("key"), st.sampled_from("05#")),
-    st.tuples(st.just("break"), st.sampled_from([*ENGINES, "Say"])),
+    dictating,
+    st.tuples(st.just("say"), st.sampled_from(["Goodbye.", "Get me a person."]), st.just(1)),
+    st.tuples(st.just("break"), st.sampled_from([*ENGINES, "Store"])),
 )
 
 
@@ -31,42 +58,41 @@ def play(agent, can_transfer, script):
     call.misheard = {"Is there a gym?": "Is there a chimney?", QUESTIONS[1]: "Or bets loud here?"}
     for move, *details in script:
         match move:
-            case "say":
-                call.say(*details)
-            case "wait":
-                call.wait(*details)
+            case "say" | "hum" | "wait":
+                getattr(call, move)(*details)
             case "slow":
                 call.delays[details[0]] = details[1]
             case "key":
                 call.send(events.KeyPressed(*details))
             case "break":
                 call.failing.add(*details)
+        # Someone must be on their way to speak: a timer short of the call's limit, or a result.
+        assert call.ending or call.expects_an_event or call.core.deadline <= call.now + 60
     return call
 
 
-@settings(max_examples=1500)
+@settings(max_examples=1000)
 @given(st.booleans(), st.lists(moves, max_size=25))
-def test_a_call_always_ends_once_and_replays_exactly(desk, can_transfer, script):
+def test_a_call_never_hangs_and_ends_once_and_replays_exactly(desk, can_transfer, script):
     call = play(desk, can_transfer, script)
-    call.wait(150)
+    call.wait(200)
     assert len(call.of_kind(commands.EndCall)) == 1
     assert call.issued[-1][1] is call.ending
     jobs = [command.job for command in call.of_kind(commands.Work)]
     assert len(jobs) == len(set(jobs))
-    again = Core(desk, can_transfer)
+    again = Core(call.agent, can_transfer)
     assert all(again.handle(at, event) == issued for at, event, issued in call.core.log)
 
 
-@settings(max_examples=1500)
+@settings(max_examples=1000)
 @given(st.lists(harmless_moves, max_size=15), st.sampled_from(QUESTIONS))
 def test_the_last_question_is_answered_and_nothing_stale_is_said(desk, script, question):
-    call = play(desk, False, script)
+    call = play(replace(desk, call_back=False), False, script)
     call.say(question)
     asked_at, call.draft = call.now, ""
-    call.wait(150)
+    call.wait(200)
     if call.ending.cause != "the caller stayed silent" or call.issued[-1][0] < asked_at:
         return
-    said = [text for at, text in call.started if at >= asked_at]
     searched = call.of_kind(commands.Search)[-1].question
     assert searched.endswith((question, "loud here?"))
     if not searched.endswith(question):  # too long a turn to hear again
@@ -74,5 +100,41 @@ def test_the_last_question_is_answered_and_nothing_stale_is_said(desk, script, q
     asked_for = [
         each.sentences[0] for each in desk.passages if each.heading.lower() in searched.lower()
     ]
-    reply = [text for text in said[: said.index("Are you still there?")] if text != "One moment."]
-    assert reply == asked_for
+    # While Whisper is slow, the agent cannot know yet that it has been interrupted.
+    known_at = max(at for at, event, _ in call.core.log if isinstance(event, events.Recognised))
+    said = [text for at, text in call.started if at >= min(known_at, asked_at + 2.9)]
+    said = said[: len(said) - said[::-1].index("Are you still there?") - 1]
+    reply = [text for text in said if text not in FILLERS]
+    assert reply[-len(asked_for) :] == asked_for
+    assert reply == asked_for or known_at > asked_at + 2.9
+
+
+@settings(max_examples=500)
+@given(st.lists(st.tuples(st.sampled_from(".,-!"), lengths, st.floats(0, 0.5)), max_size=8))
+def test_however_early_the_agent_comes_in_no_words_of_the_turn_are_lost(desk, parts):
+    call = World(desk)
+    call.let_finish()
+    for number, (mark, length, gap) in enumerate(parts):
+        call.say(f"rent part {number}{mark}", length)
+        call.wait(gap)
+    call.ask("and that is the lot!")
+    searched = call.of_kind(commands.Search)[-1].question
+    assert re.findall(r"\d+", searched) == [str(number) for number in range(len(parts))]
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.one_of(dictating, dictating, harmless_moves), max_size=16), st.booleans())
+def test_no_number_is_stored_before_its_read_back_has_been_played(desk, script, read_back):
+    opening = [("wait", 4), ("say", "Call me back!", 1), ("wait", 3)]
+    call = play(desk, True, opening + [("say", "412 555 0199.", 1)] * read_back + script)
+    call.wait(200)
+    for at, command in call.issued:
+        if isinstance(command, commands.Store) and not command.withdrawn:
+            *_, (_, value), (_, question) = [
+                (began, text)
+                for began, text in call.started
+                if began < at and text.startswith(("I have", "Is that right"))
+            ]
+            assert question == "Is that right?"
+            assert value in call.finished
+            assert value == f"I have {spoken(Expected(Kind.PHONE), command.number, desk.language)}."

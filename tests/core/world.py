@@ -2,6 +2,8 @@
 
 import heapq
 import itertools
+import math
+from dataclasses import replace
 
 from bridge import commands, events
 from bridge.commands import Span
@@ -9,26 +11,40 @@ from bridge.core import Core
 from bridge.events import Transcript
 from bridge.knowledge.finding import Finding, Match
 
+RENT = "Rent is due on the first of the month."
+RUBBISH = "Rubbish is collected on Tuesday."
 SECONDS_A_WORD = 0.3
 PAUSE_NOTICED_AFTER = 0.1
+HUM_NOTICED_AFTER = 0.16
+
+
+class ByPunctuation:
+    """Stands for the end-of-turn model, so that a test can choose its answer."""
+
+    def probability(self, moment, question, language):
+        return {"?": 0.99, "!": 0.99, ",": 0.08, "-": 0.001}.get(moment.words[-1], 0.6)
 
 
 class World:
     def __init__(self, agent, can_transfer=True):
+        agent = replace(agent, turn_model=ByPunctuation())
         self.agent, self.core, self.now = agent, Core(agent, can_transfer), 0.0
-        self.delays = {"Recognise": 0.15, "Search": 0.1, "Write": 0.5}
+        self.delays = {"Recognise": 0.15, "Search": 0.1, "Write": 0.1, "Say": 0}
         self.failing = set()
         self.misheard = {}  # what a quick hearing makes of some words
         self.probability = 0.9
         self.draft = "I'm well, thank you."
+        self.seconds_a_token = 0.05
         self.issued = []  # (time, command)
         self.started = []  # (time, text) of each clause that began to play
         self.finished = []
+        self.stored = []
+        self.silent_renderings = 0
         self.ending = None
         self.paused = False
         self._sounds = {}
         self._pending, self._order = [], itertools.count()
-        self._clips, self._playing_since = [], None  # each clip is [job, text, seconds played]
+        self._clips, self._playing_since = [], None  # each is [job, text, seconds played, ready at]
         self._tell(events.CallStarted())
 
     def say(self, words, seconds=1.0):
@@ -40,13 +56,30 @@ class World:
         self._tell(events.SpeechPaused(span, PAUSE_NOTICED_AFTER))
         return span.end
 
-    def ask(self, words):
-        """The reply, in full."""
+    def hum(self, seconds):
+        span = Span(self.now, self.now + seconds)
+        self._sounds[span] = ""
+        self._tell(events.SpeechStarted())
+        self.wait(HUM_NOTICED_AFTER)
+        self._tell(events.Humming())
+        self.wait(seconds + PAUSE_NOTICED_AFTER - HUM_NOTICED_AFTER)
+        self._tell(events.SpeechPaused(span, PAUSE_NOTICED_AFTER, hummed=True))
+
+    def press(self, keys):
+        for key in keys:
+            self.wait(0.3)
+            self._tell(events.KeyPressed(key))
+
+    def reply(self):
+        """What is said from now until the agent has finished replying."""
         before = len(self.finished)
-        self.say(words)
         self.wait(4.5)
         self.let_finish()
         return " ".join(self.finished[before:])
+
+    def ask(self, words):
+        self.say(words)
+        return self.reply()
 
     def send(self, event):
         self._tell(event)
@@ -65,18 +98,25 @@ class World:
                 break
             self.now = soonest
             if soonest == self._clip_ends_at():
-                job, text, _ = self._clips.pop(0)
+                job, text, *_ = self._clips.pop(0)
                 self._playing_since = None
                 self.finished.append(text)
-                self._tell(events.Played(job, 1.0))
+                self._tell(events.Played(job, 1.0, 0.0))
             elif self._pending and soonest == self._pending[0][0]:
                 self._tell(heapq.heappop(self._pending)[2])
             else:
                 self._tell(events.TimePassed())
         self.now = until
 
+    @property
+    def expects_an_event(self):
+        return bool(self._pending) or self._playing_since is not None
+
     def of_kind(self, kind):
         return [command for _, command in self.issued if isinstance(command, kind)]
+
+    def said_after(self, time):
+        return [text for at, text in self.started if at > time]
 
     def first_sound_after(self, time):
         return next(at for at, _ in self.started if at >= time) - time
@@ -84,7 +124,7 @@ class World:
     def _clip_ends_at(self):
         if self._playing_since is None:
             return None
-        _, text, played = self._clips[0]
+        _, text, played, _ = self._clips[0]
         return self._playing_since + _length(text) - played
 
     def _tell(self, event):
@@ -92,11 +132,13 @@ class World:
             self.issued.append((self.now, command))
             self._carry_out(command)
         if self._clips and not self.paused and self._playing_since is None and not self.ending:
+            job, text, played, ready_at = self._clips[0]
+            if ready_at > self.now:
+                return
             self._playing_since = self.now
-            job, text, played = self._clips[0]
             if not played:
                 self.started.append((self.now, text))
-                self._tell(events.Played(job, 0.0))
+                self._tell(events.Played(job, 0.0, _length(text)))
 
     def _later(self, seconds, event):
         heapq.heappush(self._pending, (self.now + seconds, next(self._order), event))
@@ -108,7 +150,7 @@ class World:
             self._later(delay, events.JobFailed(command.job, f"{kind} failed"))
             return
         match command:
-            case commands.Recognise(job, spans, slowly):
+            case commands.Recognise(job, spans, _, slowly):
                 text = " ".join(filter(None, (self._sounds[span] for span in spans)))
                 heard = Transcript(self.misheard.get(text, text), doubtful=text in self.misheard)
                 heard = Transcript(text) if slowly else heard
@@ -117,10 +159,22 @@ class World:
                 self._later(delay, events.Found(job, self._find(question)))
             case commands.Write(job):
                 for index, word in enumerate(self.draft.split()):
-                    self._later(delay + index * 0.05, events.Wrote(job, f" {word}"))
-                self._later(delay + len(self.draft.split()) * 0.05, events.Wrote(job, "", True))
-            case commands.Say(job, text):
-                self._clips.append([job, text, 0.0])
+                    self._later(delay + index * self.seconds_a_token, events.Wrote(job, f" {word}"))
+                delay += len(self.draft.split()) * self.seconds_a_token
+                self._later(delay, events.Wrote(job, "", True))
+            case commands.Say(job) if self.silent_renderings:
+                self.silent_renderings -= 1
+                self._clips.append([job, "", 0.0, math.inf])
+                self._later(0, events.JobFailed(job, "only silence"))
+            case commands.Say(job, text, first):
+                delay = 0 if text in dict(self.agent.language.phrases).values() else delay
+                at = 0 if first and self._playing_since is None else len(self._clips)
+                self._clips.insert(at, [job, text, 0.0, self.now + delay])
+                if delay:
+                    self._later(delay, events.TimePassed())
+            case commands.Store(job, number, withdrawn):
+                (self.stored.remove if withdrawn else self.stored.append)(number)
+                self._later(0.01, events.Stored(job))
             case commands.Cancel(job):  # a result that is already on its way still arrives
                 if self._clips and self._clips[0][0] == job:
                     self._playing_since = None
@@ -131,7 +185,8 @@ class World:
                     clip = self._clips[0]
                     clip[2] += self.now - self._playing_since
                     self._playing_since = None
-                    self._later(0, events.Played(clip[0], min(clip[2] / _length(clip[1]), 0.99)))
+                    share = min(clip[2] / _length(clip[1]), 0.99)
+                    self._later(0, events.Played(clip[0], share, _length(clip[1]) - clip[2]))
             case commands.ResumePlayback():
                 self.paused = False
             case commands.EndCall():

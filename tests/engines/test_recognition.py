@@ -44,8 +44,8 @@ def test_past_the_cliff_the_guard_decodes_again_with_the_full_window(model, mout
     assert "open" in decode.text.lower()
 
 
-def test_hiss_hum_and_clicks_have_no_words(model, desk):
-    recogniser, time = Recogniser(model, 2, 10, [desk]), np.arange(16000) / 16000
+def test_hiss_hum_and_clicks_have_no_words(desk):
+    recogniser, time = Recogniser(Config().models, 2, [desk]), np.arange(16000) / 16000
     hiss = np.random.default_rng(0).normal(0, 0.05, len(time))
     for sound in (hiss, 0.2 * np.sin(2 * np.pi * 100 * time), 0.5 * (time % 0.25 < 0.001)):
         assert recogniser.recognise("desk", sound.astype(np.float32), 16000).text == ""

@@ -5,15 +5,13 @@ from bridge.values.expected import Expected, Kind
 YES_NO = Expected(Kind.YES_NO)
 
 
-@pytest.mark.parametrize(
-    "words", ["Yes, that's right.", "Correct.", "Um, yeah, thanks.", "It is.", "1", "1 #"]
-)
+@pytest.mark.parametrize("words", ["Yes, that's right.", "Correct.", "Um, yeah, thanks.", "It is."])
 def test_yes(hear, words):
     assert hear(YES_NO, words) == "COMPLETE yes"
 
 
 @pytest.mark.parametrize(
-    "words", ["No, it isn't.", "That's wrong.", "Not quite.", "Of course not.", "No, it's 44.", "2"]
+    "words", ["No, it isn't.", "That's wrong.", "Not quite.", "Of course not.", "No, it's 44."]
 )
 def test_no(hear, words):
     assert hear(YES_NO, words) == "COMPLETE no"

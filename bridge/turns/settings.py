@@ -1,8 +1,8 @@
-"""The [timing] table of an agent.toml, in seconds."""
+"""The [timing] and [switches] tables of an agent.toml."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, StrictBool, model_validator
 
 from bridge.tomlfile import Table
 
@@ -12,6 +12,8 @@ Seconds = Annotated[float, Field(gt=0, le=14400, strict=True)]
 class Timing(Table):
     min_wait: Seconds = 0.25
     max_wait: Seconds = 4.0
+    dictation_gap: Seconds = 3.0
+    after_fragment: Seconds = 4.0
     filler_after: Seconds = 1.0
     check_in_after: Seconds = 8.0
     hold_on: Seconds = 60.0
@@ -22,3 +24,10 @@ class Timing(Table):
         if self.min_wait > self.max_wait:
             raise ValueError(f"expected min_wait to be at most max_wait ({self.max_wait})")
         return self
+
+
+class Switches(Table):
+    dictation: StrictBool = True
+    drafts: StrictBool = True
+    watchdog: StrictBool = True
+    murmur: Literal["off", "shadow", "on"] = "shadow"

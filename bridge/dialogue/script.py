@@ -1,0 +1,144 @@
+"""The replies that need no search: to stock requests, keys, and answers to our own questions."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bridge.agent import Agent
+from bridge.dialogue.reply import About, Ask, Reply
+from bridge.dialogue.step import ValueStep
+from bridge.dialogue.stock import StockReplies
+from bridge.language import UNCLEAR, Intent, plain
+from bridge.turns.question import as_word
+from bridge.values.expected import Expected, Kind
+
+
+class Situation(NamedTuple):
+    """What a turn is a reply to."""
+
+    ask: Ask
+    heard: bool  # enough of its question was played for a yes or no to answer it
+    last_words: str
+    on_hold: bool
+    repeatable: Reply | None  # None until the caller has had a reply
+    stored: str  # the number that they are to be called back on
+
+
+class Script:
+    def __init__(self, agent: Agent, stock: StockReplies) -> None:
+        self._language, self._stock, self._phrases = agent.language, stock, agent.language.phrases
+        self._greeting = agent.greeting
+        self._call_back = ValueStep(
+            self._phrases.ask_number,
+            Expected(Kind.PHONE, region=agent.region),
+            agent.language,
+            lambda number: replace(stock.anything_else(self._phrases.will_call), stores=number),
+            stock.give_up_on_a_value,
+        )
+
+    def reply_to(self, words: str, situation: Situation) -> Reply | None:
+        """None if it is a question for the documents."""
+        ask = situation.ask
+        if words == as_word("0"):
+            return self._stock.key("0", ask)
+        if ask.question.wants_yes_or_no:
+            words = self._with_keys_for_yes_and_no(words)
+        intent = self._language.intent(words)
+        back = intent in ("yes", "okay", "noted", "thanks", "back")
+        if back and (ask.put_off or situation.on_hold):
+            return (ask.put_off or ask).again()
+        if ask.put_off:
+            situation = situation._replace(ask=(ask := ask.put_off), heard=False)
+        if ask.about is About.VALUE:
+            return self._in_step(intent, words, situation)
+        if self._calls_off(words, situation):
+            return replace(self._stock.anything_else(self._phrases.will_not_call), withdraws=True)
+        if intent == "call_back" and self._stock.can_call_back:
+            return self._call_back.begin(words)
+        if words == UNCLEAR:
+            return replace(ask.again(self._phrases.unclear), understood=False)
+        return self._to_request(intent, words, situation) or self._to_answer(intent, situation)
+
+    def _with_keys_for_yes_and_no(self, words: str) -> str:
+        hearing = self._language.hearing
+        for key, answer in (("1", hearing.yes[0]), ("2", hearing.no[0])):
+            said = words.replace(as_word(key), "", 1)
+            if said != words and (not said or self._language.intent(said)):
+                return f"{said} {answer}".strip()
+        return words
+
+    def _to_request(self, intent: Intent | None, words: str, situation: Situation) -> Reply | None:
+        """These mean the same whatever was asked."""
+        ask, phrases = situation.ask, self._phrases
+        match intent:
+            case "person":
+                return self._stock.person("the caller asked for a person")
+            case "goodbye":
+                # Until the caller has said bye, "actually, there is" may yet follow.
+                return self._stock.goodbye(interruptible=not self._says_bye(words))
+            case "hold_on":
+                return Reply([phrases.take_your_time], ask, grants_time=True)
+            case "automated":
+                return ask.again(phrases.automated)
+            case "repeat":
+                repeatable = situation.repeatable or Reply([self._greeting])
+                lines = list(repeatable.lines)
+                return replace(repeatable, lines=lines, stores="") if lines else ask.again()
+            case "hello":
+                greets = not situation.repeatable and "?" not in words
+                again = (
+                    situation.repeatable and self._language.intent(situation.last_words) == intent
+                )
+                return ask.again() if greets or again else ask.again(phrases.still_here)
+        return None
+
+    def _in_step(self, intent: Intent | None, words: str, situation: Situation) -> Reply | None:
+        ask, patterns, step = situation.ask, self._language.patterns, self._call_back
+        answer = patterns.after_an_answer.sub("", words)
+        is_a_question = words.endswith("?") and patterns.question.match(plain(words))
+        if patterns.never_mind.search(plain(words)):
+            return self._stock.anything_else()
+        if intent == "hold_on":
+            situation = situation._replace(ask=step.keeping(ask, answer))
+        elif intent != "person" and not is_a_question:
+            reply = step.advance(ask, answer, situation.heard)
+            if reply and reply.stores and intent == "goodbye":
+                leaving = self._stock.goodbye(interruptible=not self._says_bye(words))
+                lines = [self._phrases.will_call, *leaving.lines]
+                return replace(leaving, lines=lines, stores=reply.stores)
+            if reply:
+                return reply
+        if intent in ("no", "stop") or (intent == "goodbye" and not self._says_bye(words)):
+            return self._stock.anything_else()
+        if intent:
+            return self._to_request(intent, words, situation) or ask.again()
+        return None if is_a_question else step.not_understood(ask)
+
+    def _to_answer(self, intent: Intent | None, situation: Situation) -> Reply | None:
+        match intent, situation.ask.about if situation.heard else None:
+            case (None | "call_back", _):
+                return None
+            case ("yes" | "okay", About.PERSON):
+                return self._stock.person("the caller asked for a person")
+            case ("yes" | "okay", About.CALL_BACK):
+                return self._call_back.begin("")
+            case ("no" | "content", About.ANYTHING_ELSE):
+                return self._stock.goodbye(interruptible=True)
+            case ("thanks", _):
+                return self._stock.anything_else(self._phrases.welcome)
+            case ("no" | "content" | "okay" | "noted", _) | ("yes", About.ANYTHING) if (
+                situation.repeatable
+            ):
+                return self._stock.anything_else()
+            case ("yes", None) if situation.ask.question.wants_yes_or_no:
+                return situation.ask.again()
+            case _:
+                return self._stock.listening().again()
+
+    def _calls_off(self, words: str, situation: Situation) -> bool:
+        patterns, said = self._language.patterns, plain(words)
+        just_promised = situation.repeatable and situation.repeatable.stores and not situation.heard
+        regrets = just_promised and patterns.never_mind.search(said)
+        return bool(situation.stored and (regrets or patterns.calls_off.search(said)))
+
+    def _says_bye(self, words: str) -> bool:
+        return bool(self._language.patterns.farewell.search(words))

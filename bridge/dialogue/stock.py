@@ -1,0 +1,100 @@
+"""The replies that are fixed phrases. Several depend on whether a person can be reached."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bridge.commands import EndCall, Outcome
+from bridge.dialogue.reply import About, Ask, Reply
+from bridge.language import Phrases
+from bridge.turns.question import Question
+from bridge.values.expected import Expected, Kind
+
+
+@dataclass(frozen=True)
+class StockReplies:
+    phrases: Phrases
+    can_transfer: bool
+    can_call_back: bool
+    returns_to: Ask | None = None  # the step that a side question was asked in
+
+    def listening(self, heard_as: str = "") -> Ask:
+        question = self.phrases.listening
+        return Ask(About.ANYTHING, Question(heard_as or question), (question,))
+
+    def anything_else(self, *opening: str) -> Reply:
+        return _yes_or_no(About.ANYTHING_ELSE, self.phrases.anything_else).again(*opening)
+
+    def after_answer(self) -> Reply:
+        return self.returns_to.again() if self.returns_to else Reply()
+
+    def unknown(self, nearest: Sequence[str]) -> Reply:
+        """`nearest` are sentences that may answer, but that the agent cannot vouch for."""
+        lines = [self.phrases.may_help, *nearest] if nearest else [self.phrases.unknown]
+        return replace(self._with_an_offer(*lines), understood=False)
+
+    def unknown_rest(self) -> Reply:
+        return self._with_an_offer(self.phrases.unknown_rest)
+
+    def person(self, cause: str) -> Reply:
+        if self.can_transfer:
+            return _last([self.phrases.transferring], Outcome.TRANSFER, cause)
+        return self._with_an_offer(self.phrases.cannot_transfer)
+
+    def give_up_on_a_value(self) -> Reply:
+        if not self.can_transfer:
+            return self.anything_else(self.phrases.no_value)
+        lines = [self.phrases.no_value, self.phrases.transferring]
+        return _last(lines, Outcome.TRANSFER, "a value could not be understood")
+
+    def key(self, key: str, pending: Ask) -> Reply:
+        return (
+            self.person("the caller pressed 0") if key == "0" else Reply([self.key_hint()], pending)
+        )
+
+    def key_hint(self) -> str:
+        return self.phrases.key_hint if self.can_transfer else self.phrases.no_keys
+
+    def goodbye(self, interruptible: bool) -> Reply:
+        ending = EndCall(Outcome.DONE, "the caller said goodbye")
+        return Reply([self.phrases.goodbye], ending=ending, interruptible=interruptible)
+
+    def check_in(self, count: int, pending: Ask) -> Reply:
+        phrases, put_off = self.phrases, pending.put_off or pending
+        if count <= 2:
+            text = phrases.still_there if count == 1 else phrases.cannot_hear
+            question = put_off.question._replace(text=text)
+            return Ask(About.STILL_THERE, question, (text,), put_off=put_off).again()
+        if count == 3 and put_off.about is About.VALUE:
+            return put_off.again()
+        if count == 3 and self.can_call_back:
+            offer = _yes_or_no(About.CALL_BACK, phrases.offer_call_back, phrases.press_for_yes)
+            return offer.again()
+        ending = EndCall(Outcome.DONE, "the caller stayed silent")
+        return Reply([phrases.silent_goodbye], put_off, ending)
+
+    def trouble(self, cause: str) -> Reply:
+        return self._give_up(self.phrases.trouble, Outcome.FAILED, cause)
+
+    def too_long(self) -> Reply:
+        return self._give_up(self.phrases.too_long, Outcome.TRANSFER, "timing.max_call was reached")
+
+    def _with_an_offer(self, *lines: str) -> Reply:
+        if self.returns_to:
+            return self.returns_to.again(*lines)
+        if self.can_transfer:
+            return _yes_or_no(About.PERSON, self.phrases.offer_person).again(*lines)
+        if self.can_call_back:
+            return _yes_or_no(About.CALL_BACK, self.phrases.offer_call_back).again(*lines)
+        return self.anything_else(*lines)
+
+    def _give_up(self, apology: str, outcome: Outcome, cause: str) -> Reply:
+        way_on = self.phrases.transferring if self.can_transfer else self.phrases.call_again
+        return _last([apology, way_on], outcome, cause)
+
+
+def _yes_or_no(about: About, *lines: str) -> Ask:
+    return Ask(about, Question(lines[0], Expected(Kind.YES_NO)), lines)
+
+
+def _last(lines: list[str], outcome: Outcome, cause: str) -> Reply:
+    return Reply(lines, ending=EndCall(outcome, cause), interruptible=False)

@@ -1,0 +1,47 @@
+"""What turn-taking needs of the dialogue, and what it gives the core."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from bridge.commands import Span
+from bridge.turns.question import Question
+
+
+class Due(NamedTuple):
+    """What happens next if nothing else does. Its `act` is given the time."""
+
+    at: float
+    act: Callable[[float], None]
+
+
+class ReplyState(NamedTuple):
+    """Where the latest reply stands. A filler is no reply."""
+
+    under_way: bool  # being worked out, or not all played
+    begun: bool  # some of it has been played
+    asks_yes_or_no: bool  # and enough of that has been played for an answer to count
+    leaving: bool  # the call ends after it
+    understood: bool  # it is more than "I don't know"
+    grants_time: bool
+
+
+class Dialogue(Protocol):
+    @property
+    def state(self) -> ReplyState: ...
+
+    @property
+    def question(self) -> Question: ...
+
+    def draft(self, words: str) -> None: ...
+
+    def answer(self, words: str, doubtful_spans: tuple[Span, ...], offer_keys: bool) -> None: ...
+
+    def interrupt(self) -> None: ...
+
+    def take_back(self) -> None:
+        """The turn that was being answered is not over after all."""
+
+    def hurry(self) -> bool:
+        """Finish a stalled reply some other way, if there is one."""
+
+    def check_in(self, count: int) -> None: ...
