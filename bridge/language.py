@@ -188,6 +188,10 @@ class Language(Table):
                 return intent
         return None
 
+    def is_a_question(self, words: str) -> bool:
+        """By both its opening and its mark: Whisper also puts one after rising digits."""
+        return words.endswith("?") and bool(self.patterns.question.match(plain(words)))
+
     def stem(self, word: str) -> str:
         return _stem(self.stemmer, word)
 

@@ -33,6 +33,7 @@ _COLUMNS = {
     "median_ms": "median ms",
     "p95_ms": "p95 ms",
     "first_sound_median_ms": "first sound ms",
+    "gave_way_p95_ms": "gave way p95 ms",
 }
 
 

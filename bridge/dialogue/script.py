@@ -94,7 +94,7 @@ class Script:
     def _in_step(self, intent: Intent | None, words: str, situation: Situation) -> Reply | None:
         ask, patterns, step = situation.ask, self._language.patterns, self._call_back
         answer = patterns.after_an_answer.sub("", words)
-        is_a_question = words.endswith("?") and patterns.question.match(plain(words))
+        is_a_question = self._language.is_a_question(words)
         if patterns.never_mind.search(plain(words)):
             return self._stock.anything_else()
         if intent == "hold_on":

@@ -22,6 +22,7 @@ _SHORTEST_WINDOWS = {r".*/(faster-)?whisper-(base|small)": 10.0, r".*/(faster-)?
 _PROBED_MODEL = r".*/(faster-)?whisper-base"  # the one whose encoder the end-of-turn model reads
 _LONGEST_CONTEXT_CHARACTERS = 160
 _LEAST_CERTAINTY, _LEAST_IF_SUSPECT, _LEAST_IF_SPEECH = -1.1, -0.6, -1.8  # mean log probabilities
+_LEAST_OPENING = -1.45
 _SUSPECT_NO_SPEECH = 0.7
 _SURELY_SPEECH, _LIKELY_SPEECH = 0.035, 0.2
 _LEAST_ANSWER_CHANCE, _LEAST_ANSWER_IF_SPEECH = 0.35, 0.2  # without a floor, most noises are a yes
@@ -90,10 +91,10 @@ def _is_believable(decode: Decode, language: Language) -> bool:
     opening = math.log(_opening_chance(decode, [decode.text[: first.end]]) + 1e-9)
     opening = max(opening, first.log_probability)
     certainty = mean([opening, *(piece.log_probability for piece in others)])
-    if decode.is_brief:  # an invented phrase is sure of itself once it has begun
-        certainty = min(certainty, opening)
     if decode.no_speech < _SURELY_SPEECH:
-        return certainty > _LEAST_IF_SPEECH
+        return min(certainty, opening if decode.is_brief else 0) > _LEAST_IF_SPEECH
+    if decode.is_brief and opening < _LEAST_OPENING:
+        return False  # an invented phrase is sure of itself once it has begun
     invented = language.patterns.invented.fullmatch(plain(decode.text))
     suspect = invented or decode.no_speech > _SUSPECT_NO_SPEECH
     return certainty > (_LEAST_IF_SUSPECT if suspect else _LEAST_CERTAINTY)

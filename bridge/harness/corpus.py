@@ -1,6 +1,7 @@
 """A corpus of recorded pauses, each labelled as the end of a turn or a hold within one."""
 
 import csv
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,7 @@ from bridge.values.expected import Expected, Kind
 RATE = 8000
 _LINE_NOISE_SECONDS = 0.2
 _LINE_NOISE_LEVEL = 0.0005
+_SECONDS = re.compile(r"\d*\.?\d+(e[-+]?0?\d)?", re.IGNORECASE)
 # What a flow would have declared. Any other kind is free speech.
 _DECLARED = {kind.value: Expected(kind) for kind in Kind if kind is not Kind.DIGITS} | {
     "date": Expected(Kind.DATE, with_year=True),
@@ -59,7 +61,7 @@ def read_pauses(corpus: Path) -> list[Pause]:
             raise ConfigError(f"{place}: there is no clip {corpus / row['file']}")
         if label not in ("hold", "end"):
             raise ConfigError(f"{place}: expected the label hold or end, got {row['label']!r}")
-        if not seconds.replace(".", "", 1).isdecimal():
+        if not _SECONDS.fullmatch(seconds):
             raise ConfigError(f"{place}: expected seconds, got {row['speech_ends_s']!r}")
         clip = clips[row["file"]]
         kind, speaker = clip["kind"].lower(), clip.get("speaker") or clip["file"]

@@ -33,6 +33,7 @@ class Result:
     median_ms: int | None
     p95_ms: int | None
     first_sound_median_ms: int | None
+    gave_way_p95_ms: int | None
     details: list[ScoredTurn]
 
 
@@ -107,6 +108,7 @@ def _summarise(address: str, load: int, recordings: Sequence[Recording], ear: Ea
         median_ms=_percentile_ms(gaps, 50),
         p95_ms=_percentile_ms(gaps, 95),
         first_sound_median_ms=_percentile_ms(first_sounds, 50),
+        gave_way_p95_ms=_percentile_ms([turn.gave_way for turn in turns if turn.gave_way], 95),
         details=turns,
     )
 

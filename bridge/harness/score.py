@@ -34,6 +34,7 @@ class ScoredTurn:
     longest_silence: float  # once the answer has begun
     right: bool
     cut_in: bool  # the agent started talking before the caller had finished
+    gave_way: float | None = None  # from the start of an overlap to the agent falling silent
 
 
 class Ear:
@@ -80,8 +81,10 @@ class Ear:
         cut_in = not overlapped and bool(earpiece.bursts(turn.began, turn.ended, 0))
         bursts = earpiece.bursts(turn.ended, turn.listened_until, _BETWEEN_CLAUSES_SECONDS)
         expect, forbid = (turn.steps[-1].expect, turn.steps[-1].forbid) if turn.steps else ((), ())
+        talked_over = earpiece.bursts(turn.began, turn.ended, _BETWEEN_CLAUSES_SECONDS)
+        gave_way = talked_over[0][1] - turn.began if overlapped and talked_over else None
         if not bursts:
-            return ScoredTurn(said, "", None, None, 0.0, not expect, cut_in)
+            return ScoredTurn(said, "", None, None, 0.0, not expect, cut_in, gave_way)
         first, last = bursts[0][0], bursts[-1][1]
         audio = np.pad(earpiece.between(first, last), round(_MARGIN_SECONDS * earpiece.rate))
         sentences = self.sentences(audio, earpiece.rate)
@@ -102,7 +105,7 @@ class Ear:
             if gap is not None and end > turn.ended + gap
         ]
         silence = max(within, default=0.0)
-        return ScoredTurn(said, heard, first - turn.ended, gap, silence, right, cut_in)
+        return ScoredTurn(said, heard, first - turn.ended, gap, silence, right, cut_in, gave_way)
 
 
 def mentions(text: str, fact: str, language: Language) -> bool:

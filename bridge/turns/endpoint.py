@@ -17,7 +17,7 @@ from bridge.values.reading import yes_or_no
 
 # Seconds to wait at each probability. It rises in steps, because a wait that is shorter than the
 # caller's pause costs time and prevents nothing.
-_WAITS = {0.01: 4.0, 0.05: 3.4, 0.15: 2.2, 0.44: 2.05, 0.48: 1.1, 0.85: 1.02, 0.87: 0.0}
+_WAITS = {0.01: 4.0, 0.05: 3.4, 0.15: 2.2, 0.44: 2.05, 0.48: 1.1, 0.84: 1.02, 0.86: 0.0}
 _SURELY_UNFINISHED = min(_WAITS)
 _AFTER_OPENER = 0.9  # "Hello", "Okay": a question often follows
 _AFTER_FILLER = 2.2
@@ -49,35 +49,43 @@ class Endpoint:
         return self._agent.turn_model.probability(moment, question, self._language)
 
     def verdict(self, moment: Moment, question: Question, probability: float) -> Verdict:
-        progress = question.value_in(moment.words, self._language).progress
-        timing, language = self._timing, self._language
-        said, intent = plain(moment.words), language.intent(moment.words)
-        last_word = said.rpartition(" ")[2]
-        hesitating = language.patterns.hesitation.fullmatch(last_word)
-        dangling = last_word in language.words.dangling and (hesitating is not None or not intent)
-        thinking = language.patterns.unfinished.fullmatch(said)
-        asks = moment.words.endswith("?") and language.patterns.question.match(said)
-        dictating = progress is not Progress.NONE and not asks and self._agent.switches.dictation
-        if self._is_plain_answer(moment.words, question) and not dangling:
+        timing, intent = self._timing, self._language.intent(moment.words)
+        progress = self._dictation_progress(moment.words, question)
+        trails_off = self._trails_off(moment.words, spelling=progress is not Progress.NONE)
+        if self._is_plain_answer(moment.words, question) and not trails_off:
             return Verdict(1.0, timing.min_wait)
         if moment.keyed and question.wants_yes_or_no and " " not in moment.words:
             # After a read-back it may be the first key of another number.
             return Verdict(1.0, _BETWEEN_KEYS if question.confirming else timing.min_wait)
-        if dictating and intent != "hold_on" and question.wants_dictation:
-            if progress is Progress.COMPLETE:
-                return Verdict(probability, timing.min_wait)
-            keyed = moment.keyed and progress is Progress.POSSIBLE
-            if progress is Progress.PARTIAL or keyed:
-                wait = max(timing.max_wait, timing.dictation_gap + _GAP_MARGIN)
-                return Verdict(probability, wait, not (keyed or question.confirming))
-            dangling = dangling and len(last_word) > 1  # a spelled A or I
-        if dangling or thinking or (probability <= _SURELY_UNFINISHED and not intent):
+        if progress is Progress.COMPLETE:
+            return Verdict(probability, timing.min_wait)
+        if progress is Progress.PARTIAL or (progress is Progress.POSSIBLE and moment.keyed):
+            wait = max(timing.max_wait, timing.dictation_gap + _GAP_MARGIN)
+            unfinished = progress is Progress.PARTIAL and not question.confirming
+            return Verdict(probability, wait, unfinished)
+        if trails_off or (probability <= _SURELY_UNFINISHED and not intent):
             return Verdict(min(probability, _SURELY_UNFINISHED), timing.max_wait, not intent)
         wait = float(np.interp(probability, list(_WAITS), list(_WAITS.values())))
         if intent:
             wait = min(wait, _AFTER_STOCK_REQUEST)
         wait = max(wait, timing.min_wait, self._least_wait(moment)) + self._cut_ins * _PER_CUT_IN
         return Verdict(probability, min(wait, timing.max_wait))
+
+    def _dictation_progress(self, words: str, question: Question) -> Progress:
+        language = self._language
+        if not (question.wants_dictation and self._agent.switches.dictation):
+            return Progress.NONE
+        if language.is_a_question(words) or language.intent(words) == "hold_on":
+            return Progress.NONE
+        return question.value_in(words, language).progress
+
+    def _trails_off(self, words: str, spelling: bool) -> bool:
+        language, said = self._language, plain(words)
+        last_word = said.rpartition(" ")[2]
+        if last_word in language.words.dangling and not (spelling and len(last_word) == 1):
+            is_a_filler = language.patterns.hesitation.fullmatch(last_word)
+            return bool(is_a_filler or not language.intent(words))
+        return bool(language.patterns.unfinished.fullmatch(said))
 
     def _is_plain_answer(self, words: str, question: Question) -> bool:
         if self._language.intent(words) in ("yes", "no"):

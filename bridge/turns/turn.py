@@ -110,6 +110,9 @@ class Turn:
         """A sound that adds no words leaves the turn, and its clock, as they were."""
         piece = next(piece for piece in self._pieces if piece.job == job)
         piece.job = None
+        if not self._language.intent(transcript.text):  # "Mm hmm" is no hum
+            unhummed = self._language.patterns.hum.sub("", transcript.text)
+            transcript = replace(transcript, text=unhummed)
         if self._adds_words(piece, transcript.text):
             if transcript.text != UNCLEAR or not piece.heard.text:
                 piece.heard = transcript
@@ -158,9 +161,8 @@ class Turn:
         piece.job = None
 
     def _adds_words(self, piece: _Piece, text: str) -> bool:
-        patterns = self._language.patterns
-        said = patterns.hum.sub("", plain(text)) if piece.heard.text else plain(text)
-        only_um = patterns.hesitation.fullmatch(said) and not self._language.intent(text)
+        said, language = plain(text), self._language
+        only_um = language.patterns.hesitation.fullmatch(said) and not language.intent(text)
         if not said or (only_um and not self.words):
             return False
         if said != plain(piece.heard.text) or piece.spans_with_words == len(piece.spans):

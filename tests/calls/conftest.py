@@ -20,7 +20,7 @@ QUICK_AGENT = 'greeting = "Elm Court desk. How can I help?"\ncall_back = true\n'
 IMPATIENT_AGENT = 'greeting = "Hello."\ncall_back = true\ntiming.check_in_after = 0.3\n'
 FORMAL_AGENT = """greeting = "How can I help?"
 notice = "This call is recorded, and the recording is kept for one month."
-switches.murmur = "on"
+switches = { murmur = "on", watchdog = false }
 timing.check_in_after = 3
 """
 

@@ -128,7 +128,9 @@ async def test_a_caller_who_sends_no_audio_is_checked_on_and_let_go(server, capl
             while (frame := await read_frame(reader)).kind != Kind.HANGUP:
                 heard += frame.payload
         assert await result() == "done"
-    assert "still there" in str(ear.sentences(pcm.from_linear(heard), 8000))
+    said = str(ear.sentences(pcm.from_linear(heard), 8000))
+    assert "still there" in said
+    assert "call you back" in said
     assert caplog.text.count("the caller stayed silent (no audio arrived)") == 1
 
 

@@ -69,6 +69,21 @@ def scenarios(sounds):
             ],
             {},
         ),
+        "B2 talk that keeps interrupting": (
+            "formal",
+            [
+                {"say": "Who won the football last night?"},
+                {"say": "Did you see the film about whales?", "overlap": 0.5},
+                {"say": "Will it snow in the mountains?", "overlap": 0.5},
+                {"say": "Who wrote that song about Paris?", "overlap": 0.5, "expect": ["press"]},
+            ],
+            {},
+        ),
+        "T6 a short no over the question": (
+            "formal",
+            [UNKNOWN, {"say": "No.", "overlap": 3, "expect": ["anything else"]}],
+            {},
+        ),
         "T3 B5 a long story is one turn, with a murmur in it": (
             "formal",
             [

@@ -46,7 +46,7 @@ def test_the_less_likely_the_end_the_longer_the_wait(desk):
     assert (waits[0], waits[-1]) == pytest.approx((MIN, MAX))
 
 
-@pytest.mark.parametrize("words", ["No.", "Yes.", "Yes, please-", "No, thanks."])
+@pytest.mark.parametrize("words", ["No.", "Yes.", "Yes, please-", "No, thanks.", "No. Hmm."])
 def test_a_plain_yes_or_no_gets_the_minimum(call, words):
     assert wait_after(call, words) == pytest.approx(MIN)
 

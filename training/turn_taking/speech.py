@@ -27,6 +27,7 @@ TRAINING_VOICES = [f"en_US-{name}-medium" for name in ("ljspeech", "john", "kris
 TEST_VOICES = ["en_US-bryce-medium", "en_GB-cori-high"]
 SPOKEN_FROM = {"clinc": 350, "banking": 300, "doc2dial": 80, "restaurants": 300}
 SPOKEN_FROM |= {"ccpe": 150, "primock57": 320}
+SHORT_QUESTIONS = 400
 TRAINED_ON = ("corpus", "altered", "synthetic")
 SHORTEST_HOLD_SECONDS = 0.16
 
@@ -61,6 +62,8 @@ def gather(corpus, cache, said):
         for source, count in SPOKEN_FROM.items()
         for each in chance.choices([each for each in sayable if each.source == source], k=count)
     ]
+    short = [each for each in sayable if each.is_short_question and each.source in SPOKEN_FROM]
+    chosen += chance.choices(short, k=SHORT_QUESTIONS)
     judged = [each for each in enumerate(pauses) if not each[1].question.wants_yes_or_no]
     work = {
         "corpus": (_as_recorded, pauses),

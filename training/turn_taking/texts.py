@@ -32,6 +32,11 @@ class Said(NamedTuple):
         """These are kept from the words model, so that the combination learns its true worth."""
         return zlib.crc32(" ".join(self.text.lower().split()[:3]).encode()) % 6 == 0
 
+    @property
+    def is_short_question(self):
+        """Callers ask many of these, and the written sources few."""
+        return self.finished and self.text.endswith("?") and 3 <= len(self.text.split()) <= 6
+
 
 def read_all(folder, language):
     yield from _ccpe(folder)

@@ -16,6 +16,7 @@ COMMON_WORDS = 350
 FEWEST_SIGHTINGS = 8
 SMALLEST_WEIGHT = 0.06
 WEIGHT = {"ami": 0.3, "primock57": 1.5, "front desks": 8.0}  # by how much like a call each is
+SHORT_QUESTION_WEIGHT = 4
 
 
 def fit(said, language):
@@ -36,6 +37,7 @@ def fit(said, language):
     )
     labels = np.array([each.finished for each, _ in rows])
     weights = np.array([WEIGHT.get(each.source, 1.0) for each, _ in rows])
+    weights *= [SHORT_QUESTION_WEIGHT if each.is_short_question else 1 for each, _ in rows]
     test = np.array([out for _, out in rows])
     model = LogisticRegression(C=0.3, max_iter=300)
     model.fit(table[~test], labels[~test], sample_weight=weights[~test])
