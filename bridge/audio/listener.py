@@ -21,6 +21,8 @@ _START_SECONDS = 0.06
 _PAUSE_SECONDS = 0.09
 _LONGEST_FAINT_SECONDS = 0.32  # a word's soft end; any longer, and it is the background
 _SOFT_END_SECONDS = 0.13
+_LATEST_DETECTION_SECONDS = 0.4  # a detector can be this slow to call a loud vowel a voice
+_SURELY_WORDS_SECONDS = 1.0
 _HUM_SECONDS = 0.22
 LONGEST_SOUND_SECONDS = 12.0  # then it is recognised anyway: it may be noise that never pauses
 
@@ -37,7 +39,7 @@ class Listener:
         self._unjudged = pcm.silence(0, MODEL_RATE)
         self._position = 0.0
         self._onset: float | None = None
-        self._last_voiced = self._last_strong = 0.0
+        self._last_voiced = self._last_strong = self._loud_since = 0.0
         self._speaking = self._humming = False
 
     def hear(self, samples: Samples) -> Iterator[Change]:
@@ -54,8 +56,11 @@ class Listener:
         self._position = now
         level, voice = pcm.level(window), self._vad.probability(window)
         voiced = voice > (_GOES_ON_ABOVE if self._speaking else _STARTS_ABOVE)
-        stands_out = self._foreground.stands_out(now, level, voice)
-        strong = not self._echo.could_be_echo(window) and voiced and stands_out
+        is_echo = self._echo.could_be_echo(window)
+        stands_out = self._foreground.stands_out(now, level, voice) and not is_echo
+        strong = voiced and stands_out
+        if self._onset is None and not stands_out:
+            self._loud_since = now
         if strong or not self._speaking:
             self._foreground.learn(now, level, of_caller=strong)
         if voiced:
@@ -85,8 +90,11 @@ class Listener:
             end = now
         else:
             return None
-        self._onset, self._speaking = None, False
-        return SpeechPaused(Span(onset, end), now - end, self._hum.so_far)
+        start = onset
+        if end - onset >= _SURELY_WORDS_SECONDS:  # the rest of a sneeze would only invite words
+            start = min(onset, max(self._loud_since, onset - _LATEST_DETECTION_SECONDS))
+        self._onset, self._speaking, self._loud_since = None, False, now
+        return SpeechPaused(Span(start, end), now - end, self._hum.so_far)
 
     def _hum_change(self, lasted: float) -> Change | None:
         was, self._humming = self._humming, self._hum.so_far and lasted >= _HUM_SECONDS

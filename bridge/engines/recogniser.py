@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from statistics import mean
 
+import numpy as np
+
 from bridge.agent import Agent
 from bridge.audio import pcm
 from bridge.audio.pcm import MODEL_RATE, Samples
@@ -22,10 +24,12 @@ _SHORTEST_WINDOWS = {r".*/(faster-)?whisper-(base|small)": 10.0, r".*/(faster-)?
 _PROBED_MODEL = r".*/(faster-)?whisper-base"  # the one whose encoder the end-of-turn model reads
 _LONGEST_CONTEXT_CHARACTERS = 160
 _LEAST_CERTAINTY, _LEAST_IF_SUSPECT, _LEAST_IF_SPEECH = -1.1, -0.6, -1.8  # mean log probabilities
+_SENTENCE_SECONDS = 2.0  # a voice this long is asked to repeat itself, never ignored
 _LEAST_OPENING = -1.45
 _SUSPECT_NO_SPEECH = 0.7
-_SURELY_SPEECH, _LIKELY_SPEECH = 0.035, 0.2
-_LEAST_ANSWER_CHANCE, _LEAST_ANSWER_IF_SPEECH = 0.35, 0.2  # without a floor, most noises are a yes
+_SURELY_SPEECH, _LIKELY_SPEECH = 0.035, 0.5
+# The least chance of a yes or no at each chance of no speech. With no floor, most noises are a yes.
+_LEAST_ANSWER = {0.03: 0.2, 0.1: 0.33, 0.4: 0.35, 0.55: 0.48}
 _YES_OVER_NO = 2.5  # a yes is consent, so it needs better odds than a no
 _FEWEST_WORDS_TO_MEND = 3
 _MISHEARD_LOG_PROBABILITY = -0.4
@@ -55,8 +59,8 @@ class Recogniser:
         if answer := _yes_or_no(decode, language):
             text = answer
         elif not _is_believable(decode, language):
-            speech = decode.no_speech < (_SURELY_SPEECH if decode.is_brief else _LIKELY_SPEECH)
-            return Transcript(UNCLEAR if speech else "")
+            sentence = decode.seconds > _SENTENCE_SECONDS and decode.no_speech < _LIKELY_SPEECH
+            return Transcript(UNCLEAR if sentence or decode.no_speech < _SURELY_SPEECH else "")
         elif dictated:
             text = as_whole_value(decode, dictated, language)
         elif len(split_words(text)) >= _FEWEST_WORDS_TO_MEND and not language.intent(text):
@@ -74,8 +78,8 @@ def _yes_or_no(decode: Decode, language: Language) -> str | None:
         return None
     hearing = language.hearing
     yes, no = _opening_chance(decode, hearing.yes), _opening_chance(decode, hearing.no)
-    floor = _LEAST_ANSWER_IF_SPEECH if decode.no_speech < _SURELY_SPEECH else _LEAST_ANSWER_CHANCE
-    if yes + no < max(floor, _opening_chance(decode, words)):
+    floor = np.interp(decode.no_speech, list(_LEAST_ANSWER), list(_LEAST_ANSWER.values()))
+    if yes + no < max(float(floor), _opening_chance(decode, words)):
         return None
     if no < yes < no * _YES_OVER_NO:
         return UNCLEAR

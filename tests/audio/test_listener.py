@@ -60,3 +60,17 @@ def test_a_hum_is_known_for_one_but_no_word_is(mouth):
         assert not changes(pcm.resample(mouth.say(word, "en_US-john-medium"), 16000, RATE))[
             -1
         ].hummed
+
+
+def test_a_sound_begins_where_it_got_loud_even_if_the_detector_is_late(caller):
+    class Late:
+        window, loud_windows = 512, 0
+
+        def probability(self, samples):
+            loud = pcm.level(samples) > 0
+            self.loud_windows += loud
+            return float(loud and self.loud_windows > 10)
+
+    changes = Listener(RATE, Late(), Echo(RATE)).hear(placed(np.tile(caller, 2), 1, 5 * RATE))
+    first = next(change for change in changes if isinstance(change, SpeechPaused))
+    assert first.span.start == pytest.approx(1, abs=0.05)
