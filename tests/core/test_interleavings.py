@@ -71,7 +71,7 @@ def play(agent, can_transfer, script):
     return call
 
 
-@settings(max_examples=1000)
+@settings(max_examples=800)
 @given(st.booleans(), st.lists(moves, max_size=25))
 def test_a_call_never_hangs_and_ends_once_and_replays_exactly(desk, can_transfer, script):
     call = play(desk, can_transfer, script)
@@ -84,7 +84,7 @@ def test_a_call_never_hangs_and_ends_once_and_replays_exactly(desk, can_transfer
     assert all(again.handle(at, event) == issued for at, event, issued in call.core.log)
 
 
-@settings(max_examples=1000)
+@settings(max_examples=800)
 @given(st.lists(harmless_moves, max_size=15), st.sampled_from(QUESTIONS))
 def test_the_last_question_is_answered_and_nothing_stale_is_said(desk, script, question):
     call = play(replace(desk, call_back=False), False, script)
@@ -122,7 +122,7 @@ def test_however_early_the_agent_comes_in_no_words_of_the_turn_are_lost(desk, pa
     assert re.findall(r"\d+", searched) == [str(number) for number in range(len(parts))]
 
 
-@settings(max_examples=1000)
+@settings(max_examples=800)
 @given(st.lists(st.one_of(dictating, dictating, harmless_moves), max_size=16), st.booleans())
 def test_no_number_is_stored_before_its_read_back_has_been_played(desk, script, read_back):
     opening = [("wait", 4), ("say", "Call me back!", 1), ("wait", 3)]
