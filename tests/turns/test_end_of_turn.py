@@ -37,7 +37,7 @@ def replay(desk):
 @pytest.mark.parametrize(
     ("whole", "part"),
     [
-        ("What time does the office close on Friday?", "Could you tell me how much"),
+        ("What time does the office close on Friday?", "I was hoping that you could"),
         ("I would like to know the price of a parking permit.", "I would like to book"),
     ],
 )
