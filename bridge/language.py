@@ -96,6 +96,7 @@ class Words(Table):
     function: WordSet
     idle: WordSet
     pivotal: WordSet
+    prepositions: WordSet
     pronouns: WordSet
     days: WordSet
     numbers: WordSet

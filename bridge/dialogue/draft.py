@@ -38,6 +38,7 @@ class Draft:
             return [] if self._spoken else [phrases.automated, phrases.listening]
         content = self._language.content
         unanswered = self._language.named(question).difference(*map(content, self._spoken))
+        unanswered -= self._language.words.prepositions
         return [
             sentence
             for match in self._matches

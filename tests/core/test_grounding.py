@@ -117,3 +117,11 @@ def test_a_sentence_that_a_draft_left_out_is_never_said_without_its_subject(desk
     draft.add("The laundry room is in the basement.", finished=True)
     assert draft.left_out("Where is the laundry room, and what day?") == []
     assert draft.left_out("Where is the laundry room, and is it open?") == list(laundry.sentences)
+
+
+def test_a_stray_preposition_in_the_question_does_not_bring_a_source_again(desk):
+    (laundry,) = (each for each in desk.passages if each.heading == "Laundry")
+    draft = Draft([Match(laundry, laundry.sentences, 0.9)], desk)
+    assert draft.add("The laundry room is in the basement.", finished=True)
+    assert draft.left_out("Where do I go to for the laundry room?") == []
+    assert draft.left_out("Where is the laundry room, and when is it open?")
