@@ -10,7 +10,7 @@ from text_to_num import alpha2digit
 from bridge import shipped, tomlfile
 from bridge.tomlfile import Pattern, Table, WordSet
 from bridge.values.expected import Kind
-from bridge.values.pack import Values
+from bridge.values.pack import Rewrites, Values
 
 Intent = Literal[
     "person",
@@ -230,9 +230,13 @@ class Language(Table):
         ]
 
     def speakable(self, text: str) -> str:
-        for written, said in self.spoken.items():
-            text = written.sub(said, text)
-        return text
+        return rewrite(text, self.spoken)
+
+
+def rewrite(text: str, rewrites: Rewrites) -> str:
+    for pattern, replacement in rewrites.items():
+        text = pattern.sub(replacement, text)
+    return text
 
 
 def split_words(text: str) -> list[str]:

@@ -41,6 +41,14 @@ def silence(seconds: float, rate: int) -> Samples:
     return np.zeros(round(seconds * rate), np.float32)
 
 
+def stretch(samples: Samples, start: int, length: int) -> Samples:
+    """With silence for whatever lies outside `samples`. It may be a view of them."""
+    known = samples[max(start, 0) : max(start + length, 0)]
+    if len(known) == length:
+        return known
+    return np.pad(known, (min(max(-start, 0), length), length))[:length]
+
+
 def level(samples: Samples) -> float:
     """Root mean square."""
     return float(np.sqrt(np.dot(samples, samples) / len(samples)))

@@ -20,10 +20,7 @@ class Recent:
     def before(self, end: int, length: int) -> Samples:
         """With silence for what is forgotten or still to come."""
         start = end - length - (self.end - len(self.samples))
-        known = self.samples[max(start, 0) : max(start + length, 0)]
-        if len(known) == length:
-            return known
-        return np.pad(known, (min(max(-start, 0), length), length))[:length]
+        return pcm.stretch(self.samples, start, length)
 
 
 class PromptResampler:

@@ -36,18 +36,14 @@ def with_own_words(decode: Decode, sound_alikes: SoundAlikes) -> str:
 
 def as_whole_value(decode: Decode, expected: Expected, language: Language) -> str:
     """Takes a wording of the right length that fits the audio about as well."""
-
-    def progress(text: str) -> Progress:
-        return read(expected, text, language).progress
-
     doubted = any(piece.log_probability < _DOUBTED_LOG_PROBABILITY for piece in decode.pieces)
-    if not doubted or progress(decode.text) not in (Progress.PARTIAL, Progress.INVALID):
+    wrong_length = (Progress.PARTIAL, Progress.INVALID)
+    if not doubted or read(expected, decode.text, language).progress not in wrong_length:
         return decode.text
     alternatives = decode.alternatives()
     least_fit = alternatives[0][1] - _WHOLE_VALUE_BONUS
-    whole = (Progress.COMPLETE, Progress.POSSIBLE)
-    fitting = (text for text, fit in alternatives if fit > least_fit and progress(text) in whole)
-    return next(fitting, decode.text)
+    fitting = (text for text, fit in alternatives if fit > least_fit)
+    return next((text for text in fitting if read(expected, text, language).whole), decode.text)
 
 
 def sound_alikes_of(agent: Agent) -> SoundAlikes:

@@ -40,8 +40,7 @@ class Earpiece:
 
     def between(self, start: float, end: float) -> Samples:
         first, length = round(start * self.rate), round((end - start) * self.rate)
-        known = self._samples[max(first, 0) : max(first + length, 0)]
-        return np.pad(known, (min(max(-first, 0), length), length))[:length]
+        return pcm.stretch(self._samples, first, length)
 
     def bursts(self, start: float, end: float, apart: float) -> list[tuple[float, float]]:
         """The stretches of sound in that time that have `apart` seconds of quiet between them."""

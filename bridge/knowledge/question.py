@@ -1,6 +1,6 @@
 """What the wording of a question says about the answer it wants."""
 
-from bridge.language import Language, plain, split_words
+from bridge.language import Language, plain, rewrite, split_words
 
 
 class Question:
@@ -8,9 +8,7 @@ class Question:
         self.said = said
         questions = language.questions
         self.without_its_day = questions.whether_then.sub(questions.when, said)
-        self.reworded = self.without_its_day  # as the judge is to read it
-        for wording, plainer in questions.rewordings.items():
-            self.reworded = wording.sub(plainer, self.reworded)
+        self.reworded = rewrite(self.without_its_day, questions.rewordings)  # for the judge
         sentences = language.sentences(self.reworded) or [""]
         self.last_sentence = sentences[-1]
         self.has_story = len(sentences) > 1 or bool(questions.after_story.search(said))

@@ -1,7 +1,7 @@
 """The end-of-turn model: words, voice and time, weighed into one probability.
 
-Each stage is a logistic regression, so the weights are small and a pause costs well under a
-millisecond. training/turn_taking fits them.
+Each stage is a logistic regression, so the weights are small.
+training/turn_taking fits them.
 """
 
 import json

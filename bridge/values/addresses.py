@@ -2,7 +2,7 @@
 
 import re
 
-from bridge.language import Language, split_words
+from bridge.language import Language, rewrite, split_words
 from bridge.values import dictation, lengths, numerals, tokens
 from bridge.values.expected import NOTHING, Progress, Reading
 from bridge.values.pack import Addresses
@@ -14,7 +14,7 @@ _NUMBER = re.compile(r"\b([0-9]+)([^\W\d_]*)\b")
 
 def read(text: str, language: Language) -> Reading:
     pack = language.values.addresses
-    figures = tokens.in_figures(tokens.rewrite(text, pack.rewrites), language)
+    figures = tokens.in_figures(rewrite(text, pack.rewrites), language)
     address = ""
     for attempt in tokens.attempts(figures):
         said = " ".join(pack.padding.sub(" ", attempt).split())
@@ -54,7 +54,7 @@ def spoken(value: str, language: Language) -> str:
     value = pack.postal_code.sub(
         lambda code: dictation.spell(code[0].upper().replace("-", " ").split(), language), value
     )
-    return _NUMBER.sub(say, tokens.rewrite(value, pack.say))
+    return _NUMBER.sub(say, rewrite(value, pack.say))
 
 
 def _amended(address: str, fix: str, pack: Addresses) -> str:

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from bridge.language import Language
+from bridge.language import Language, rewrite
 from bridge.values import numerals, tokens
 from bridge.values.expected import INVALID, NOTHING, Expected, Progress, Reading
 
@@ -13,8 +13,8 @@ _KEYED = re.compile(r"(?<=\b[0-9]) (?=[0-9]\b)")
 
 def read(text: str, expected: Expected, language: Language) -> Reading:
     pack = language.values.amounts
-    figures = tokens.in_figures(tokens.rewrite(text, pack.rewrites), language)
-    figures = _KEYED.sub("", tokens.rewrite(figures, pack.figures))
+    figures = tokens.in_figures(rewrite(text, pack.rewrites), language)
+    figures = _KEYED.sub("", rewrite(figures, pack.figures))
     sums = [found for each in tokens.attempts(figures) if (found := _sum(each, language))]
     if not sums:
         return NOTHING

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import accumulate, groupby, product
 
-from bridge.language import Language
+from bridge.language import Language, rewrite
 from bridge.values import numerals, tokens
 from bridge.values.expected import INVALID, NOTHING, Expected, Progress, Reading
 from bridge.values.pack import Dates
@@ -29,7 +29,7 @@ _IMPOSSIBLE = _Parts(0, 0)
 
 def read(text: str, expected: Expected, language: Language, today: date | None) -> Reading:
     pack = language.values.dates
-    figures = tokens.in_figures(tokens.rewrite(text, pack.rewrites), language)
+    figures = tokens.in_figures(rewrite(text, pack.rewrites), language)
     parts = _Parts()
     for attempt in tokens.attempts(figures):
         said = tokens.split(attempt, language)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bridge.language import Language
+from bridge.language import Language, rewrite
 from bridge.values import numerals, tokens
 from bridge.values.expected import INVALID, NOTHING, Progress, Reading
 from bridge.values.pack import Times
@@ -10,7 +10,7 @@ from bridge.values.pack import Times
 
 def read(text: str, language: Language) -> Reading:
     pack = language.values.times
-    figures = tokens.in_figures(tokens.rewrite(text, pack.rewrites), language)
+    figures = tokens.in_figures(rewrite(text, pack.rewrites), language)
     clock: dict[str, str] = {}
     afternoon = None
     for attempt in tokens.attempts(figures):

@@ -4,8 +4,7 @@ import re
 
 from text_to_num import alpha2digit
 
-from bridge.language import Language
-from bridge.values.pack import Rewrites
+from bridge.language import Language, rewrite
 
 # Marks that stand among the tokens. None of them can come from the text itself.
 PAUSE, AMEND, UNDO, ORDINAL = ",", "<", "~", "^"
@@ -13,12 +12,6 @@ PAUSE, AMEND, UNDO, ORDINAL = ",", "<", "~", "^"
 _FOREIGN = re.compile(r"[^\w\s'.,;:!?/+$£€-]|_|(?![0-9])\d")
 _TOKEN = re.compile(r"[0-9]+\^?|[^\W\d_]+(?:'[^\W\d_]+)*|[,<~+]")
 _BREAK = re.compile(r"[.;:!?/-]")
-
-
-def rewrite(text: str, rewrites: Rewrites) -> str:
-    for pattern, replacement in rewrites.items():
-        text = pattern.sub(replacement, text)
-    return text
 
 
 def tidy(words: str) -> str:
