@@ -19,6 +19,7 @@ from bridge.values.reading import yes_or_no
 # caller's pause costs time and prevents nothing.
 _WAITS = {0.01: 4.0, 0.05: 3.4, 0.15: 2.2, 0.44: 2.05, 0.48: 1.1, 0.84: 1.02, 0.86: 0.0}
 _SURELY_UNFINISHED = min(_WAITS)
+_LIKELY_UNFINISHED = 0.44
 _AFTER_OPENER = 0.9  # "Hello", "Okay": a question often follows
 _AFTER_FILLER = 2.2
 _AFTER_STOCK_REQUEST = 0.5  # at most
@@ -59,7 +60,8 @@ class Endpoint:
             return Verdict(1.0, _BETWEEN_KEYS if question.confirming else timing.min_wait)
         if progress is Progress.COMPLETE:
             return Verdict(probability, timing.min_wait)
-        if progress is Progress.PARTIAL or (progress is Progress.POSSIBLE and moment.keyed):
+        likely_more = moment.keyed or probability < _LIKELY_UNFINISHED
+        if progress is Progress.PARTIAL or (progress is Progress.POSSIBLE and likely_more):
             wait = max(timing.max_wait, timing.dictation_gap + _GAP_MARGIN)
             unfinished = progress is Progress.PARTIAL and not question.confirming
             return Verdict(probability, wait, unfinished)

@@ -53,7 +53,7 @@ def test_with_dictation_off_the_model_alone_decides(desk):
 def test_where_several_lengths_are_possible_the_model_decides(asked):
     began = asked.now
     asked.say("412 555 0,")
-    asked.wait(1.5)
+    asked.wait(3)
     assert not asked.said_after(began)
     assert asked.ask("199.") == READ_BACK
 
