@@ -5,13 +5,15 @@ UV := .cache/uv-$(UV_VERSION)/bin/uv
 BIN := .venv/bin
 DEMO_VOICES := en_US-john-medium
 TEST_VOICES := $(DEMO_VOICES) en_US-kristin-medium en_US-bryce-medium
+IN_REAL_TIME := tests/calls tests/contract
 SIDE_BY_SIDE := --no-print-directory --jobs=3
 
 # Where uv puts a Python of its own, if the system has none that we support.
 export UV_PYTHON_INSTALL_DIR := $(CURDIR)/.cache/python
 export UV_PYTHON_PREFERENCE := system
 
-.PHONY: demo test install lint lock models build-tools test-tools
+.PHONY: demo test install lint lock dialplans models build-tools test-tools
+.PHONY: test-in-real-time test-the-rest
 
 demo: build-tools
 	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models VOICES="$(DEMO_VOICES)"
@@ -19,7 +21,14 @@ demo: build-tools
 
 test: test-tools
 	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models .cache/asterisk VOICES="$(TEST_VOICES)"
-	$(BIN)/pytest
+	@$(MAKE) $(SIDE_BY_SIDE) --keep-going --output-sync test-in-real-time test-the-rest
+
+# Calls mostly wait, so the other tests run beside them, on the CPU time that they leave.
+test-in-real-time:
+	$(BIN)/pytest $(IN_REAL_TIME)
+
+test-the-rest:
+	nice -n 19 $(BIN)/pytest -o cache_dir=.cache/pytest $(addprefix --ignore=,$(IN_REAL_TIME))
 
 install: build-tools
 	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models
@@ -35,12 +44,18 @@ lock: | $(UV)
 	    --python-version 3.11 --custom-compile-command "make lock" \
 	    $(if $(UPGRADE),--upgrade) --output-file requirements.lock
 
+dialplans: .venv/.libraries
+	TURNBRIDGE_CONFIG= $(BIN)/turnbridge dialplan asterisk >dialplan/asterisk.conf
+	TURNBRIDGE_CONFIG= $(BIN)/turnbridge dialplan freepbx >dialplan/freepbx.conf
+	TURNBRIDGE_CONFIG= $(BIN)/turnbridge dialplan freeswitch >dialplan/freeswitch.xml
+	TURNBRIDGE_CONFIG= $(BIN)/turnbridge dialplan fusionpbx >dialplan/fusionpbx.txt
+
 # System packages come first and alone, since sudo may ask for a password.
 build-tools:
 	@scripts/apt-install.sh ca-certificates g++ python3-venv
 
 test-tools: build-tools
-	@scripts/apt-install.sh baresip-core debian-archive-keyring mmdebstrap
+	@scripts/apt-install.sh baresip-core debian-archive-keyring iproute2 mmdebstrap openssl
 
 $(UV): | build-tools
 	@echo "==> Installing uv $(UV_VERSION)"

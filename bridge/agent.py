@@ -1,27 +1,51 @@
 """An agent is a folder: agent.toml, prompt.md and documents/."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
 from phonenumbers import SUPPORTED_REGIONS
-from pydantic import Field, StrictBool, field_validator
+from pydantic import AfterValidator, Field, StrictBool, field_validator
 
 from bridge import tomlfile
 from bridge.errors import ConfigError
 from bridge.knowledge.documents import read_documents
 from bridge.knowledge.finding import Passage
 from bridge.language import Language, load_language, split_words
-from bridge.tomlfile import Table
+from bridge.routes import Target
+from bridge.tomlfile import Table, matching
 from bridge.turns.model import TurnModel, load_turn_model
 from bridge.turns.settings import Switches, Timing
 
 MAX_PROMPT_CHARACTERS = 3000  # it shares the LLM's context with the facts and the question
 
 
+def _has_words(greeting: str) -> str:
+    if not split_words(greeting):
+        raise ValueError(f"expected some words to say, got {greeting!r}")
+    return greeting
+
+
+Notice = Annotated[str, Field(max_length=1000)]
+Greeting = Annotated[Notice, AfterValidator(_has_words)]
+VariableName = Annotated[str, matching(r"\w{1,32}", "letters, digits and _")]
+
+
+class Opening(Table):
+    """What differs from the agent's own when the dialplan passes in a certain value."""
+
+    greeting: Greeting | None = None
+    notice: Notice | None = None
+
+
+Openings = dict[VariableName, dict[str, Opening]]
+
+
 class AgentFile(Table):
-    greeting: Annotated[str, Field(max_length=1000)]
-    notice: Annotated[str, Field(max_length=1000)] = ""
+    greeting: Greeting
+    notice: Notice = ""
+    when: Openings = Field(default_factory=dict, max_length=20)
     call_back: StrictBool = False
     region: str = "US"
     timing: Timing = Timing()
@@ -34,13 +58,6 @@ class AgentFile(Table):
             raise ValueError(f'expected a country code such as "US" or "GB", got {region!r}')
         return region.upper()
 
-    @field_validator("greeting")
-    @classmethod
-    def _has_words(cls, greeting: str) -> str:
-        if not split_words(greeting):
-            raise ValueError(f"expected some words to say, got {greeting!r}")
-        return greeting
-
 
 @dataclass(frozen=True)
 class Agent:
@@ -49,15 +66,26 @@ class Agent:
     passages: tuple[Passage, ...]
     language: Language
     turn_model: TurnModel
+    targets: tuple[Target, ...]
     greeting: str
     notice: str
+    when: Openings
     call_back: bool
     region: str
     timing: Timing
     switches: Switches
 
+    def given(self, values: Mapping[str, str]) -> "Agent":
+        """As it answers a call whose dialplan passed these in. Their names are in lower case."""
+        agent = self
+        for name, openings in self.when.items():
+            for value, opening in openings.items():
+                if values.get(name.lower(), "").strip().casefold() == value.casefold():
+                    agent = replace(agent, **opening.model_dump(exclude_none=True))
+        return agent
 
-def load_agent(name: str, folder: Path) -> Agent:
+
+def load_agent(name: str, folder: Path, targets: Iterable[Target] = ()) -> Agent:
     settings = tomlfile.load(folder / "agent.toml", AgentFile)
     prompt = tomlfile.read_text(folder / "prompt.md").strip()
     if len(prompt) > MAX_PROMPT_CHARACTERS:
@@ -67,4 +95,5 @@ def load_agent(name: str, folder: Path) -> Agent:
         )
     language = load_language("en")
     passages = read_documents(folder / "documents", language)
-    return Agent(name, prompt, passages, language, load_turn_model(language.code), **dict(settings))
+    turn_model = load_turn_model(language.code)
+    return Agent(name, prompt, passages, language, turn_model, tuple(targets), **dict(settings))

@@ -5,8 +5,9 @@ import contextlib
 import logging
 import time
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import assert_never
+from typing import Protocol, assert_never
 
 from bridge import commands, events, logs
 from bridge.agent import Agent
@@ -17,11 +18,11 @@ from bridge.audio.pcm import FRAME_SECONDS, Samples
 from bridge.audio.player import Player, every_frame
 from bridge.audio.vad import Vad
 from bridge.commands import EndCall
-from bridge.core import Core
 from bridge.engines.pool import Engines
 from bridge.errors import EngineError, ProtocolError, StorageError, WrongCodecError
 from bridge.events import Event
-from bridge.pbx.line import Audio, Line
+from bridge.pbx import variables
+from bridge.pbx.line import Arrival, Audio, Line
 from bridge.records.callbacks import CallBack, CallBacks
 
 log = logging.getLogger(__name__)
@@ -30,31 +31,58 @@ _MISSING_AUDIO_SECONDS = 0.2  # a PBX sends nothing during hold, keys and suppre
 _LAST_WORD_SECONDS = 0.2  # for the phone to play out its jitter buffer
 
 
+class Machine(Protocol):
+    """The core, or a briefing."""
+
+    @property
+    def deadline(self) -> float | None: ...
+
+    @property
+    def values(self) -> dict[str, str]: ...
+
+    def handle(self, now: float, event: Event) -> list[commands.Command]: ...
+
+
+@dataclass(frozen=True)
+class Talk:
+    """A conversation, which outlasts its line when a warm transfer brings the caller back."""
+
+    agent: Agent
+    machine: Machine
+    began: float = field(default_factory=time.monotonic)
+
+
+@dataclass(frozen=True)
+class Services:
+    engines: Engines
+    new_vad: Callable[[], Vad]
+    call_backs: CallBacks
+
+
 class Call:
-    def __init__(
-        self, line: Line, agent: Agent, engines: Engines, vad: Vad, call_backs: CallBacks
-    ) -> None:
-        self._call_backs = call_backs
-        self._line, self._agent, self._engines, self._vad = line, agent, engines, vad
-        self._core = Core(agent, line.can_transfer)
+    def __init__(self, talk: Talk, arrival: Arrival, line: Line, services: Services) -> None:
+        self._agent, self._core, self._began = talk.agent, talk.machine, talk.began
+        self._arrival, self._line = arrival, line
+        self._engines, self._call_backs = services.engines, services.call_backs
+        self._vad = services.new_vad()
         self._events: asyncio.Queue[Event] = asyncio.Queue()
         self._player = Player(line.rate, self._events.put_nowait)
         self._echo = Echo(line.rate)
         self._listener: Listener | None = None
         self._tasks = asyncio.TaskGroup()
         self._jobs: dict[int, asyncio.Task[None]] = {}
-        self._began = self._last_audio_at = time.monotonic()
+        self._last_audio_at = time.monotonic()
 
     @property
     def audio_arrived(self) -> bool:
         return self._listener is not None
 
-    async def run(self) -> EndCall:
+    async def run(self, opening: Event) -> EndCall:
         async with self._tasks:
             streams = [
                 self._tasks.create_task(self._watch(each)) for each in (self._listen, self._play)
             ]
-            self._events.put_nowait(events.CallStarted())
+            self._events.put_nowait(opening)
             ending = await self._converse()
             for task in list(self._jobs.values()):
                 task.cancel()
@@ -93,6 +121,7 @@ class Call:
             case commands.Note(text):
                 log.info("%s", text)
             case commands.Store():
+                self._arrival.publish(variables.collected(self._core.values))
                 self._tasks.create_task(self._store(command))  # no job: a hang-up waits for it
             case _:
                 if isinstance(command, commands.Say):
@@ -130,8 +159,8 @@ class Call:
             agent=self._agent.name,
             number=command.number,
             withdrawn=command.withdrawn,
-            caller_number=self._line.caller.number,
-            caller_name=self._line.caller.name,
+            caller_number=self._arrival.caller.number,
+            caller_name=self._arrival.caller.name,
         )
         try:
             await asyncio.to_thread(self._call_backs.add, request)

@@ -4,17 +4,22 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from bridge.routes import Target
 from bridge.values.expected import Expected
 
 
 class Outcome(StrEnum):
-    """The dialplan's AGENT_RESULT. On anything but DONE it sends the caller on to a person."""
+    """The dialplan's AGENT_RESULT. On all but DONE and FAX it sends the caller on to a person."""
 
     DONE = "done"
     CLOSED = "closed"  # usually a hang-up, but Asterisk can also drop the audio and keep the caller
     TRANSFER = "transfer"
     FAILED = "failed"
     REFUSED = "refused"
+    FAX = "fax"
+    # These two are the person's, in a warm transfer.
+    ACCEPTED = "accepted"
+    DECLINED = "declined"
 
 
 class Span(NamedTuple):
@@ -96,9 +101,17 @@ class ResumePlayback:
 
 
 @dataclass(frozen=True, slots=True)
+class Transfer:
+    target: Target
+    warm: bool = False  # the person is asked first, and the caller may come back
+    reason: str = ""  # in the caller's words
+
+
+@dataclass(frozen=True, slots=True)
 class EndCall:
     outcome: Outcome
     cause: str
+    transfer: Transfer | None = None  # without one, the person is the dialplan's fallback
 
 
 Work = Recognise | Search | Write | Say

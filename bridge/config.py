@@ -1,38 +1,88 @@
 """The configuration file. Every key has a default, so none is needed."""
 
-from ipaddress import IPv4Address
+from ipaddress import IPv4Address, IPv4Network
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_data_path
-from pydantic import Field, StringConstraints, field_validator, model_validator
+from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
 
 from bridge import shipped, tomlfile
 from bridge.engines.models.choice import ModelChoice
-from bridge.tomlfile import RelativePath, Table
+from bridge.routes import Context, Route
+from bridge.tomlfile import RelativePath, Secret, Table, matching
 
 Codec = Literal["slin", "ulaw"]
 Detector = Literal["silero", "webrtc"]
 Port = Annotated[int, Field(ge=0, le=65535, strict=True)]  # 0 takes any free port
 AgentName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+Username = Annotated[str, matching(r"[\w.@-]{1,64}", "letters, digits and any of . @ _ -")]
+
+
+def _peers(text: Any) -> IPv4Network:
+    try:
+        network = IPv4Network(str(text).strip(), strict=False)
+    except ValueError:
+        raise ValueError(f'expected "10.8.0.2" or "10.8.0.0/24", got {text!r}') from None
+    if not network.prefixlen:
+        raise ValueError(f"expected the PBX's own address: {text!r} lets anyone in")
+    return network
 
 
 class Listen(Table):
     host: str = "127.0.0.1"
+    allow: tuple[Annotated[IPv4Network, BeforeValidator(_peers)], ...] = ()
     audiosocket_port: Port = 9092
     agi_port: Port = 4573
+    esl_port: Port = 8084
     codec: Codec = "slin"
 
     @field_validator("host")
     @classmethod
-    def _only_loopback(cls, host: str) -> str:
-        address = IPv4Address("127.0.0.1" if host == "localhost" else host)
-        if not address.is_loopback:
+    def _is_an_address(cls, host: str) -> str:
+        return str(IPv4Address("127.0.0.1" if host == "localhost" else host))
+
+    @field_validator("allow", mode="before")
+    @classmethod
+    def _one_needs_no_list(cls, allow: Any) -> Any:
+        return [allow] if isinstance(allow, str) else allow
+
+    @model_validator(mode="after")
+    def _knows_its_peers(self) -> Self:
+        if not (self.allow or IPv4Address(self.host).is_loopback):
             raise ValueError(
-                f"expected a loopback address such as 127.0.0.1, got {host!r}: AudioSocket and "
-                "FastAGI have no authentication, so reach another host through a tunnel"
+                f'expected allow = ["ADDRESS OF THE PBX"] beside host = "{self.host}": the PBX '
+                "protocols have no authentication, so only listed peers may connect"
             )
-        return str(address)
+        return self
+
+    def admits(self, peer: str) -> bool:
+        address = IPv4Address(peer)
+        return address.is_loopback or any(address in network for network in self.allow)
+
+
+class WebSocket(Table):
+    port: Port = 9093
+    connection: Context = "turnbridge"  # the section of Asterisk's websocket_client.conf
+    username: Username = "asterisk"
+    password: Secret | None = None
+    certificate: RelativePath | None = None
+    key: RelativePath | None = None  # unless it is in the certificate's file
+
+    @model_validator(mode="after")
+    def _nothing_is_half_set(self) -> Self:
+        if self.key and not self.certificate:
+            raise ValueError("expected a certificate beside the key")
+        if "username" in self.model_fields_set and not self.password:
+            raise ValueError("expected a password beside the username")
+        return self
+
+
+class Ami(Table):
+    host: str = "127.0.0.1"
+    port: Port = 5038
+    username: Username = "turnbridge"
+    secret: Secret
 
 
 class Config(Table):
@@ -41,8 +91,11 @@ class Config(Table):
     vad: Detector = "silero"
     data_folder: RelativePath = Field(default_factory=lambda: user_data_path("turnbridge"))
     listen: Listen = Listen()
+    websocket: WebSocket | None = None
+    ami: Ami | None = None
     models: ModelChoice = Field(default_factory=ModelChoice)
     agents: dict[AgentName, RelativePath] = Field(default_factory=dict)
+    routes: dict[AgentName, Route] = Field(default_factory=dict)
 
     @property
     def agent_folders(self) -> dict[str, Path]:
@@ -50,11 +103,28 @@ class Config(Table):
         desk = {"desk": shipped.AGENTS / "desk"} if self.default_agent == "desk" else {}
         return desk | self.agents
 
+    def route(self, agent_name: str) -> Route:
+        return self.routes.get(agent_name) or Route()
+
+    def agent_at(self, extension: str) -> str:
+        """Who answers when the dialplan names no agent."""
+        owners = (name for name, route in self.routes.items() if route.extension == extension)
+        return next(owners, self.default_agent)
+
     @model_validator(mode="after")
     def _default_agent_exists(self) -> Self:
         if self.default_agent not in self.agent_folders:
             names = ", ".join(sorted({"desk", *self.agents}))
             raise ValueError(f"default_agent: expected one of {names}, got {self.default_agent!r}")
+        return self
+
+    @model_validator(mode="after")
+    def _each_route_is_one_agents(self) -> Self:
+        for name, route in self.routes.items():
+            if name not in self.agent_folders:
+                raise ValueError(f"routes.{name}: expected one of {', '.join(self.agent_folders)}")
+            if route.extension and (owner := self.agent_at(route.extension)) != name:
+                raise ValueError(f"routes.{name}.extension: {route.extension} is already {owner}'s")
         return self
 
 

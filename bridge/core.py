@@ -31,15 +31,25 @@ class Core:
         self._speaker = Speaker(self._outbox)
         self.conversation = Conversation(agent, self._outbox, self._speaker, can_transfer)
         self._floor = Floor(agent, self._outbox, self._speaker, self.conversation)
-        self._ended = self._hearing_failed = False
+        self._ending: EndCall | None = None
+        self._hearing_failed = False
         self.deadline: float | None = None  # when to send TimePassed, if nothing comes first
 
+    @property
+    def values(self) -> dict[str, str]:
+        return self.conversation.values
+
     def handle(self, now: float, event: Event) -> list[Command]:
-        if self._ended:
+        if not self._ending:
+            self._apply(now, event)
+        elif isinstance(event, events.CameBack) and (transfer := self._ending.transfer):
+            self._ending = None
+            self.conversation.take_up_again(transfer.target)
+            self._floor.take(now)
+        else:
             return []
-        self._apply(now, event)
         self.deadline = None
-        while not self._ended and (due := self._due(now)):
+        while not self._ending and (due := self._due(now)):
             if due.at > now:
                 self.deadline = due.at
                 break
@@ -59,11 +69,15 @@ class Core:
                 self._job_failed(now, job, cause)
             case events.Stored(job):
                 conversation.stored(job)
+            case events.KeyPressed("0") if self._is_saying_goodbye:
+                self._key_pressed(now, "0")
             case _ if not conversation.interruptible:
                 pass  # a goodbye or a transfer's announcement is played to its end
             case events.CallStarted():
                 conversation.greet()
                 floor.take(now)
+            case events.FaxHeard() if not conversation.has_had_a_turn:
+                self._end(EndCall(Outcome.FAX, "a fax machine is calling"))
             case events.SpeechStarted():
                 floor.speech_started(now)
             case events.Humming():
@@ -83,6 +97,11 @@ class Core:
                 self._key_pressed(now, key)
             case events.HearingLost(cause):
                 self._announce(now, conversation.stock.trouble(cause))
+
+    @property
+    def _is_saying_goodbye(self) -> bool:
+        ending = self.conversation.ending
+        return ending is not None and ending.outcome is Outcome.DONE
 
     def _key_pressed(self, now: float, key: str) -> None:
         ask = self.conversation.situation.ask
@@ -135,5 +154,5 @@ class Core:
         self._floor.take(now)
 
     def _end(self, ending: EndCall) -> None:
-        self._ended = True
+        self._ending = ending
         self._outbox.put(ending)

@@ -13,6 +13,16 @@ class CallStarted:
 
 
 @dataclass(frozen=True, slots=True)
+class CameBack:
+    """A warm transfer was not taken, and the caller is with the agent again."""
+
+
+@dataclass(frozen=True, slots=True)
+class FaxHeard:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
 class SpeechStarted:
     pass
 
@@ -98,6 +108,8 @@ class TimePassed:
 
 Event = (
     CallStarted
+    | CameBack
+    | FaxHeard
     | SpeechStarted
     | Humming
     | SpeechPaused

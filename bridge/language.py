@@ -54,7 +54,17 @@ class Phrases(Table):
     unknown_rest: str
     may_help: str
     offer_person: str
-    transferring: str
+    someone: str
+    transferring_to: str
+    ask_reason: str
+    trying: str
+    unavailable: str
+    brief_opening: str
+    brief_who: str
+    brief_withheld: str
+    brief_why: str
+    brief_no_reason: str
+    brief_keys: str
     cannot_transfer: str
     key_hint: str
     no_keys: str
@@ -123,6 +133,8 @@ class Patterns(Table):
     follow_up: Pattern
     question: Pattern
     asks: Pattern
+    asks_for: Pattern
+    gives_a_reason: Pattern
 
 
 class Questions(Table):
@@ -181,13 +193,17 @@ class Language(Table):
         said = plain(words)
         if said.count(" ") >= _LONGEST_INTENT_WORDS:
             return None
-        polite = self.patterns.courtesy.pattern
         for intent, pattern in self.intents.items():
             if intent in self.vetoes and self.vetoes[intent].search(words):
                 continue
-            if re.fullmatch(f"(?:{polite} )*(?:{pattern.pattern})(?: {polite})*", said):
+            if self.is_all_of(said, pattern.pattern):
                 return intent
         return None
+
+    def is_all_of(self, said: str, pattern: str) -> bool:
+        """Whether plain words match, less the courtesy words at their ends."""
+        polite = self.patterns.courtesy.pattern
+        return bool(re.fullmatch(f"(?:{polite} )*(?:{pattern})(?: {polite})*", said))
 
     def is_a_question(self, words: str) -> bool:
         """By both its opening and its mark: Whisper also puts one after rising digits."""

@@ -12,6 +12,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    SecretStr,
     ValidationError,
     ValidationInfo,
     model_validator,
@@ -45,6 +46,23 @@ def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
     return folder / os.path.expanduser(path)  # noqa: PTH111 - Path's raises on an unknown user
 
 
+def matching(pattern: str, expected: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text, re.ASCII):
+            raise ValueError(f"expected {expected}, got {text!r}")
+        return text
+
+    return AfterValidator(check)
+
+
+def _fits_a_pbx_file(secret: Any) -> Any:
+    """The mistake must not repeat the secret, as it goes to the log."""
+    if not (isinstance(secret, str) and re.fullmatch(r"[!-:<-~]{1,128}", secret)):
+        raise ValueError("expected 1 to 128 ASCII characters in quotes, with no space or semicolon")
+    return secret
+
+
+Secret = Annotated[SecretStr, BeforeValidator(_fits_a_pbx_file)]
 RelativePath = Annotated[Path, AfterValidator(_beside_the_file)]
 WordSet = Annotated[frozenset[str], BeforeValidator(str.split)]
 Pattern = Annotated[re.Pattern[str], BeforeValidator(lambda text: re.compile(text, re.IGNORECASE))]

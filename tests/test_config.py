@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bridge import shipped
 from bridge.agent import load_agent
-from bridge.config import Config, load_config
+from bridge.config import Config, Listen, load_config
 from bridge.errors import ConfigError
 from bridge.harness.scenario import load_scenario
 
@@ -31,7 +31,26 @@ def test_folders_are_relative_to_the_file_as_windows_saves_it(tmp_path):
         ("max_calls = true", "max_calls: expected a valid integer, got True"),
         ("[listen]\nagi_port = 70000", "listen.agi_port: expected less than or equal to 65535"),
         ("[listen]\nAGI_Port = 1", "listen: unknown key 'AGI_Port': expected agi_port"),
-        ('[listen]\nhost = "0.0.0.0"', "listen.host: expected a loopback address"),
+        ('[listen]\nhost = "0.0.0.0"', 'listen: expected allow = ["ADDRESS OF THE PBX"]'),
+        ('listen.allow = ["0.0.0.0/0"]', "listen.allow.1: expected the PBX's own address"),
+        ('listen.allow = ["pbx.example"]', 'listen.allow.1: expected "10.8.0.2"'),
+        ('websocket.username = "pbx"', "websocket: expected a password"),
+        ('websocket.key = "key.pem"', "websocket: expected a certificate"),
+        ("[ami]", "ami.secret: this key is required"),
+        ("routes.vet.fallback = 100", "routes.vet: expected one of desk"),
+        ('routes.desk.fallback = "1,2"', "routes.desk.fallback: expected an extension"),
+        ('routes.desk.fallback = "100\\n"', "routes.desk.fallback: expected an extension"),
+        ('routes.desk.context = "${X}"', "routes.desk.context: expected a context"),
+        ("routes.desk.targets.billing = 205", "routes.desk: expected a fallback"),
+        ("routes.desk = { extension = 1, fallback = 1 }", "routes.desk: expected a fallback other"),
+        (
+            '[routes.desk]\nfallback = 1\ntargets = { a = 2, b = { extension = 3, names = "A" } }',
+            "routes.desk: 'A' names both a and b",
+        ),
+        (
+            'agents.vet = "v"\nroutes = { desk.extension = 7, vet.extension = 7 }',
+            "routes.vet.extension: 7 is already desk's",
+        ),
         ("listen = 9092", "listen: expected a table, got 9092"),
         ('default_agent = "vet"', "default_agent: expected one of desk, got 'vet'"),
         ('[agents]\n"a b" = "x"', "agents.a b: String should match pattern"),
@@ -48,7 +67,24 @@ def test_a_mistake_names_the_file_the_key_and_what_was_expected(tmp_path, text, 
     assert str(error.value).startswith(f"{path}: {message}")
 
 
-KEYS = st.sampled_from(["vad", "max_calls", "listen.host", "listen", "models.llm", "agents.x"])
+@pytest.mark.parametrize("secret", ["12345678", '"12345678; x"', '["12345678"]'])
+def test_a_mistake_in_a_secret_does_not_repeat_it(tmp_path, secret):
+    (tmp_path / "turnbridge.toml").write_text(f"ami.secret = {secret}")
+    with pytest.raises(ConfigError, match=r"ami\.secret: expected") as error:
+        load_config(tmp_path / "turnbridge.toml")
+    assert "12345678" not in str(error.value)
+
+
+def test_only_listed_peers_and_this_machine_are_admitted():
+    listen = Listen(host="0.0.0.0", allow=["10.8.0.2", "192.168.1.7/24"])
+    peers = ["127.0.0.1", "10.8.0.2", "192.168.1.200", "10.8.0.3", "192.168.2.1"]
+    assert [listen.admits(peer) for peer in peers] == [True, True, True, False, False]
+
+
+KEY_NAMES = """vad max_calls listen.host listen.allow listen models.llm agents.x ami.secret
+    websocket.key routes.desk
+    routes.desk.targets routes.desk.targets.x routes.desk.targets.x.names"""
+KEYS = st.sampled_from(KEY_NAMES.split())
 VALUES = st.sampled_from(["1", "-1", "nan", '""', '"~nobody-here/x"', '"\\u0000"', "[]", "{}"])
 
 
@@ -69,6 +105,7 @@ def test_any_file_gives_a_configuration_or_a_message(tmp_path_factory, table):
         ("agent.toml", b"", "greeting: this key is required"),
         ("agent.toml", b'greeting = "..."', "greeting: expected some words"),
         ("agent.toml", b'greeting = "Hi"\ntiming.min_wait = 9', "timing: expected min_wait"),
+        ("agent.toml", b'greeting = "Hi"\nwhen.a.b.greting = "x"', "when.a.b: unknown key"),
         ("prompt.md", b"word " * 1000, "expected at most 3000 characters"),
         ("documents/handbook.md", "Café".encode("latin-1"), "expected UTF-8 text"),
         ("documents/handbook.md", b"word " * 1000, "the sentence that starts 'word word"),

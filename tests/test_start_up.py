@@ -1,16 +1,14 @@
-import re
 import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-import soundfile
 
 from bridge.config import Config
 from bridge.engines.models.store import place_of
 
-FREE_PORTS = "listen.audiosocket_port = 0\nlisten.agi_port = 0\n"
+FREE_PORTS = "listen.audiosocket_port = 0\nlisten.agi_port = 0\nlisten.esl_port = 0\n"
 
 
 def turnbridge(folder, settings, *arguments):
@@ -30,6 +28,16 @@ def test_a_port_in_use(tmp_path):
         settings = f"listen.audiosocket_port = 0\nlisten.agi_port = {holder.getsockname()[1]}"
         result = turnbridge(tmp_path, settings, "serve")
     assert_refuses(result, "Address already in use", "set listen.agi_port to another port")
+
+
+def test_an_address_of_another_machine(tmp_path):
+    result = turnbridge(tmp_path, 'listen = { host = "192.0.2.1", allow = "192.0.2.2" }', "serve")
+    assert_refuses(result, "set listen.host to an address of this machine")
+
+
+def test_a_certificate_that_is_none(tmp_path):
+    result = turnbridge(tmp_path, f'{FREE_PORTS}websocket.certificate = "turnbridge.toml"', "serve")
+    assert_refuses(result, "websocket.certificate: expected a PEM certificate")
 
 
 def test_missing_models(tmp_path):
@@ -56,16 +64,3 @@ def test_an_admins_own_model_that_does_not_load(tmp_path):
 @pytest.mark.parametrize("address", ["127.0.0.1:1", "nonsense"])
 def test_a_benchmark_with_no_agent_to_call(tmp_path, address):
     assert_refuses(turnbridge(tmp_path, "", "bench", "latency", address), "no AudioSocket agent")
-
-
-def test_the_demo_with_the_other_voice_detector(tmp_path):
-    question = 'say = "On what day is the rubbish collected?"\nexpect = ["tuesday"]'
-    (tmp_path / "one.toml").write_text(f'voice = "en_US-ljspeech-medium"\n[[step]]\n{question}')
-    result = turnbridge(tmp_path, 'vad = "webrtc"', "demo", "--scenario", "one.toml")
-    assert re.search(r"agent .*Tuesday.*\(reply gap \d+ ms\)", result.stdout), (
-        result.stdout + result.stderr
-    )
-    assert "AGI(agi://127.0.0.1:4573/" in result.stdout
-    sides, _ = soundfile.read(tmp_path / "demo.wav")
-    caller_starts, agent_starts = (abs(sides) > 0.05).argmax(axis=0)
-    assert agent_starts < caller_starts

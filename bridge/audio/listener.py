@@ -7,13 +7,14 @@ import soxr
 
 from bridge.audio import pcm
 from bridge.audio.echo import Echo
+from bridge.audio.fax import FaxTone
 from bridge.audio.foreground import Foreground
 from bridge.audio.hum import Hum
 from bridge.audio.pcm import MODEL_RATE, Samples
 from bridge.audio.tape import Tape
 from bridge.audio.vad import Vad
 from bridge.commands import Span
-from bridge.events import Humming, SpeechPaused, SpeechStarted
+from bridge.events import FaxHeard, Humming, SpeechPaused, SpeechStarted
 
 _STARTS_ABOVE = 0.5
 _GOES_ON_ABOVE = 0.35
@@ -24,6 +25,7 @@ _SOFT_END_SECONDS = 0.13
 _LATEST_DETECTION_SECONDS = 0.4  # a detector can be this slow to call a loud vowel a voice
 _SURELY_WORDS_SECONDS = 1.0
 _HUM_SECONDS = 0.22
+_FAX_WITHIN_SECONDS = 45.0
 LONGEST_SOUND_SECONDS = 12.0  # then it is recognised anyway: it may be noise that never pauses
 
 Change = SpeechStarted | Humming | SpeechPaused
@@ -33,7 +35,7 @@ class Listener:
     def __init__(self, rate: int, vad: Vad, echo: Echo) -> None:
         self.tape = Tape(rate)
         self._vad, self._echo = vad, echo
-        self._foreground, self._hum = Foreground(), Hum()
+        self._foreground, self._hum, self._fax = Foreground(), Hum(), FaxTone()
         # soxr's better qualities hold back up to 100 ms, and only the detector hears this copy.
         self._resampler = soxr.ResampleStream(rate, MODEL_RATE, 1, quality="QQ")
         self._unjudged = pcm.silence(0, MODEL_RATE)
@@ -42,12 +44,14 @@ class Listener:
         self._last_voiced = self._last_strong = self._loud_since = 0.0
         self._speaking = self._humming = False
 
-    def hear(self, samples: Samples) -> Iterator[Change]:
+    def hear(self, samples: Samples) -> Iterator[Change | FaxHeard]:
         samples = self._echo.removed_from(samples, self.tape.rate)
         self.tape.append(samples)
         self._unjudged = np.concatenate([self._unjudged, self._resampler.resample_chunk(samples)])
         while len(self._unjudged) >= self._vad.window:
             window, self._unjudged = np.split(self._unjudged, [self._vad.window])
+            if self._position < _FAX_WITHIN_SECONDS and self._fax.has_just_ended(window):
+                yield FaxHeard()
             if change := self._judge(window):
                 yield change
 

@@ -32,6 +32,14 @@ def to_ulaw(samples: Samples) -> bytes:
     return audioop.lin2ulaw(to_linear(samples), 2)
 
 
+def from_alaw(payload: bytes) -> Samples:
+    return from_linear(audioop.alaw2lin(payload, 2))
+
+
+def to_alaw(samples: Samples) -> bytes:
+    return audioop.lin2alaw(to_linear(samples), 2)
+
+
 def resample(samples: Samples, rate: int, new_rate: int) -> Samples:
     resampled: Samples = samples if rate == new_rate else soxr.resample(samples, rate, new_rate)
     return resampled

@@ -43,13 +43,14 @@ def demo(
             f"cannot write {wav}: {error.strerror}; name another with --wav"
         ) from None
     typer.echo(f"\nThe call is in {wav}: caller on the left, agent on the right.")
-    typer.echo("For a real one, run `turnbridge serve` and give Asterisk these lines:\n")
-    typer.echo((shipped.DIALPLAN / "asterisk.conf").read_text())
+    typer.echo("For a real one, run `turnbridge serve`, and give your PBX what this prints:\n")
+    typer.echo("    turnbridge dialplan asterisk    # or freepbx, freeswitch, fusionpbx")
 
 
 async def _call_own_server(config: Config, caller: SyntheticCaller) -> Recording:
-    free_ports = Listen(audiosocket_port=0, agi_port=0)  # a real server may hold the usual ones
-    async with serving(config.model_copy(update={"listen": free_ports})) as server:
+    free_ports = Listen(audiosocket_port=0, agi_port=0, esl_port=0)  # a real server may be running
+    apart = {"listen": free_ports, "websocket": None, "ami": None}
+    async with serving(config.model_copy(update=apart)) as server:
         typer.echo("Calling, in real time...")
         return await caller.call(Connection(server.asterisk.audiosocket.address))
 

@@ -10,7 +10,9 @@ from bridge.dialogue.exchange import Exchange
 from bridge.dialogue.reply import About, Reply
 from bridge.dialogue.script import Script, Situation
 from bridge.dialogue.stock import StockReplies
+from bridge.dialogue.transfer import Transfers
 from bridge.language import plain, split_words
+from bridge.routes import Target
 from bridge.turns.contract import ReplyState
 from bridge.turns.question import Question
 from bridge.turns.speaker import Role, Speaker
@@ -23,7 +25,9 @@ class Conversation:
     def __init__(self, agent: Agent, outbox: Outbox, speaker: Speaker, can_transfer: bool) -> None:
         self._agent, self._outbox, self._speaker = agent, outbox, speaker
         self._language = agent.language
-        self.stock = StockReplies(agent.language.phrases, can_transfer, agent.call_back)
+        transfers = Transfers(agent.targets, agent.language)
+        self.stock = StockReplies(agent.language.phrases, transfers, can_transfer, agent.call_back)
+        self.values: dict[str, str] = {}  # what has been collected, for the dialplan
         self._script = Script(agent, self.stock)
         self._draft: Exchange | None = None
         self._current = Exchange("", Reply())
@@ -80,6 +84,10 @@ class Conversation:
             for role, text in (("user", exchange.words), ("assistant", exchange.heard))
         ]
 
+    @property
+    def has_had_a_turn(self) -> bool:
+        return bool(self._history)
+
     def answer_for(self, job: int) -> Answer | None:
         """None if the job is stale."""
         answers = (each.answer for each in (self._draft, self._current) if each and each.answer)
@@ -118,6 +126,8 @@ class Conversation:
         reply, exchange.offers_keys = exchange.reply, offer_keys
         if exchange.answer:
             exchange.answer.confirm(doubtful_spans)
+            if self._language.named(words):
+                self.stock.transfers.reason = words
         if reply.stores and reply.stores != self._stored:
             exchange.storing = self._store(reply.stores)
         elif self._stored and (reply.withdraws or exchange.rejects(self._stored)):
@@ -131,6 +141,11 @@ class Conversation:
         for clause in self._language.clauses(self._agent.notice):
             self._speaker.say(clause, Role.NOTICE)
         self.announce(Reply([self._agent.greeting]))
+
+    def take_up_again(self, unavailable: Target) -> None:
+        self.stock.transfers.was_unavailable(unavailable)
+        self._repeatable = self.stock.unavailable()
+        self.announce(self._repeatable)
 
     def announce(self, reply: Reply) -> None:
         """Speak unasked, in place of anything else."""
@@ -181,6 +196,7 @@ class Conversation:
     def _store(self, number: str, withdrawn: bool = False) -> int:
         job, self._stored = self._outbox.new_job(), "" if withdrawn else number
         self._store_jobs.add(job)
+        self.values = self.values | {"call_back": self._stored}
         self._outbox.put(Store(job, number, withdrawn))
         return job
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from bridge.commands import EndCall
+from bridge.routes import Target
 from bridge.turns.question import Question
 
 
@@ -11,6 +12,7 @@ class About(Enum):
     ANYTHING = auto()
     ANYTHING_ELSE = auto()
     PERSON = auto()
+    REASON = auto()  # for the person who is about to be asked to take the call
     CALL_BACK = auto()
     STILL_THERE = auto()
     VALUE = auto()  # a step's own question, or its read-back
@@ -28,6 +30,7 @@ class Ask:
     lines: tuple[str, ...]  # to ask it again
     failures: int = 0
     put_off: "Ask | None" = None  # what a check-in broke into
+    target: Target | None = None  # who the reason is for
 
     def again(self, *opening: str) -> "Reply":
         return Reply([*opening, *self.lines], self)

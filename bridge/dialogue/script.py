@@ -38,8 +38,9 @@ class Script:
     def reply_to(self, words: str, situation: Situation) -> Reply | None:
         """None if it is a question for the documents."""
         ask = situation.ask
-        if words == as_word("0"):
-            return self._stock.key("0", ask)
+        ends_a_value = ask.question.so_far and not ask.question.confirming
+        if words == as_word("0") and not ends_a_value:
+            return self._stock.zero(ask)
         if ask.question.wants_yes_or_no:
             words = self._with_keys_for_yes_and_no(words)
         intent = self._language.intent(words)
@@ -48,6 +49,10 @@ class Script:
             return (ask.put_off or ask).again()
         if ask.put_off:
             situation = situation._replace(ask=(ask := ask.put_off), heard=False)
+        if ask.about is About.REASON:
+            return self._to_reason(intent, words, situation)
+        if target := self._stock.transfers.asked_for(words):
+            return self._stock.person(words, target)
         if ask.about is About.VALUE:
             return self._in_step(intent, words, situation)
         if self._calls_off(words, situation):
@@ -71,7 +76,7 @@ class Script:
         ask, phrases = situation.ask, self._phrases
         match intent:
             case "person":
-                return self._stock.person("the caller asked for a person")
+                return self._stock.person(words)
             case "goodbye":
                 # Until the caller has said bye, "actually, there is" may yet follow.
                 return self._stock.goodbye(interruptible=not self._says_bye(words))
@@ -90,6 +95,18 @@ class Script:
                 )
                 return ask.again() if greets or again else ask.again(phrases.still_here)
         return None
+
+    def _to_reason(self, intent: Intent | None, words: str, situation: Situation) -> Reply | None:
+        """It is asked once: nearly anything that the caller says puts them through."""
+        stock, ask = self._stock, situation.ask
+        if self._language.patterns.never_mind.search(plain(words)):
+            return stock.anything_else()
+        if intent in ("hold_on", "repeat") or (intent == "goodbye" and self._says_bye(words)):
+            return self._to_request(intent, words, situation)
+        if (target := stock.transfers.asked_for(words)) and target != ask.target:
+            return stock.person(words, target)
+        is_no_reason = intent in ("yes", "no", "okay", "noted", "thanks", "hello", "content")
+        return stock.with_reason(ask, "" if is_no_reason else words)
 
     def _in_step(self, intent: Intent | None, words: str, situation: Situation) -> Reply | None:
         ask, patterns, step = situation.ask, self._language.patterns, self._call_back
@@ -118,7 +135,7 @@ class Script:
             case (None | "call_back", _):
                 return None
             case ("yes" | "okay", About.PERSON):
-                return self._stock.person("the caller asked for a person")
+                return self._stock.person()
             case ("yes" | "okay", About.CALL_BACK):
                 return self._call_back.begin("")
             case ("no" | "content", About.ANYTHING_ELSE):

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 from bridge.commands import EndCall, Outcome
 from bridge.dialogue.reply import About, Ask, Reply
+from bridge.dialogue.transfer import Transfers
 from bridge.language import Phrases
+from bridge.routes import Target
 from bridge.turns.question import Question
 from bridge.values.expected import Expected, Kind
 
@@ -13,6 +15,7 @@ from bridge.values.expected import Expected, Kind
 @dataclass(frozen=True)
 class StockReplies:
     phrases: Phrases
+    transfers: Transfers
     can_transfer: bool
     can_call_back: bool
     returns_to: Ask | None = None  # the step that a side question was asked in
@@ -35,21 +38,33 @@ class StockReplies:
     def unknown_rest(self) -> Reply:
         return self._with_an_offer(self.phrases.unknown_rest)
 
-    def person(self, cause: str) -> Reply:
-        if self.can_transfer:
-            return _last([self.phrases.transferring], Outcome.TRANSFER, cause)
-        return self._with_an_offer(self.phrases.cannot_transfer)
+    def person(self, words: str = "", target: Target | None = None) -> Reply:
+        cause = f"the caller asked for {target.name if target else 'a person'}"
+        return self._put_through(cause, target, words, ask_why=True)
+
+    def zero(self, pending: Ask) -> Reply:
+        return self._put_through("the caller pressed 0", pending.target, "", ask_why=False)
+
+    def with_reason(self, pending: Ask, reason: str) -> Reply:
+        assert pending.target
+        return self.transfers.ring(
+            f"the caller asked for {pending.target.name}", pending.target, reason
+        )
+
+    def unavailable(self) -> Reply:
+        if self.can_call_back:
+            offer = _yes_or_no(About.CALL_BACK, self.phrases.offer_call_back)
+            return offer.again(self.phrases.unavailable)
+        return self.anything_else(self.phrases.unavailable)
 
     def give_up_on_a_value(self) -> Reply:
         if not self.can_transfer:
             return self.anything_else(self.phrases.no_value)
-        lines = [self.phrases.no_value, self.phrases.transferring]
+        lines = [self.phrases.no_value, self._transferring]
         return _last(lines, Outcome.TRANSFER, "a value could not be understood")
 
     def key(self, key: str, pending: Ask) -> Reply:
-        return (
-            self.person("the caller pressed 0") if key == "0" else Reply([self.key_hint()], pending)
-        )
+        return self.zero(pending) if key == "0" else Reply([self.key_hint()], pending)
 
     def key_hint(self) -> str:
         return self.phrases.key_hint if self.can_transfer else self.phrases.no_keys
@@ -60,6 +75,8 @@ class StockReplies:
 
     def check_in(self, count: int, pending: Ask) -> Reply:
         phrases, put_off = self.phrases, pending.put_off or pending
+        if put_off.about is About.REASON:
+            return self.with_reason(put_off, "")
         if count <= 2:
             text = phrases.still_there if count == 1 else phrases.cannot_hear
             question = put_off.question._replace(text=text)
@@ -78,6 +95,15 @@ class StockReplies:
     def too_long(self) -> Reply:
         return self._give_up(self.phrases.too_long, Outcome.TRANSFER, "timing.max_call was reached")
 
+    @property
+    def _transferring(self) -> str:
+        return self.phrases.transferring_to.format(name=self.phrases.someone)
+
+    def _put_through(self, cause: str, target: Target | None, words: str, ask_why: bool) -> Reply:
+        if self.can_transfer:
+            return self.transfers.put_through(cause, target, words, ask_why)
+        return self._with_an_offer(self.phrases.cannot_transfer)
+
     def _with_an_offer(self, *lines: str) -> Reply:
         if self.returns_to:
             return self.returns_to.again(*lines)
@@ -88,7 +114,7 @@ class StockReplies:
         return self.anything_else(*lines)
 
     def _give_up(self, apology: str, outcome: Outcome, cause: str) -> Reply:
-        way_on = self.phrases.transferring if self.can_transfer else self.phrases.call_again
+        way_on = self._transferring if self.can_transfer else self.phrases.call_again
         return _last([apology, way_on], outcome, cause)
 
 

@@ -50,7 +50,8 @@ def sound_alikes_of(agent: Agent) -> SoundAlikes:
     words = agent.language.words
     # Leaning towards the documents' days and negations would change what was asked.
     fixed = words.days | words.pivotal | words.numbers
-    written = {word for each in agent.passages for word in split_words(str(each)) if word.isalpha()}
+    texts = [*map(str, agent.passages), *(name for each in agent.targets for name in each.names)]
+    written = {word for text in texts for word in split_words(text) if word.isalpha()}
     written = written.union(*(group for group in words.synonyms if group & written))
     written |= {stem for word in written if word.startswith(stem := agent.language.stem(word))}
     wanted = {word for word in written - words.function - fixed if len(word) > 2} | words.asking

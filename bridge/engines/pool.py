@@ -8,6 +8,7 @@ from typing import cast, get_args
 from bridge.agent import Agent
 from bridge.audio.pcm import MODEL_RATE, Samples
 from bridge.commands import Message
+from bridge.dialogue.fixed import fixed_phrases
 from bridge.dialogue.prompt import prefix_for
 from bridge.engines.messages import Load, Start
 from bridge.engines.models.choice import ModelChoice
@@ -20,7 +21,7 @@ from bridge.values.expected import Expected
 
 _MOST_THREADS = 4
 _JOB_SECONDS = 10.0
-_VOICE_VARIATION = 0.33  # half of Piper's usual, which slurs words on a phone line
+VOICE_VARIATION = 0.33  # half of Piper's usual, which slurs words on a phone line
 _RECENT_SPEECH_SECONDS = 600
 _SPEECH_BEFOREHAND_SECONDS = 300  # for each agent; the rest is rendered when it is asked for
 
@@ -33,7 +34,7 @@ class Engines:
         threads = min(cores, _MOST_THREADS)
         whisper = (models, threads, agents)
         search = (files["embedder"], files["judge"], threads, agents)
-        voice = (files["voice"], threads, _VOICE_VARIATION)
+        voice = (files["voice"], threads, VOICE_VARIATION)
         llm = (files["llm"], threads, {agent.name: prefix_for(agent) for agent in agents})
         self.scheduler = Scheduler(
             {
@@ -56,9 +57,7 @@ class Engines:
                 f"{error}; check the files that [models] names, and free memory"
             ) from None
         for agent in self._agents:
-            fixed = (text for _, text in agent.language.phrases if "{" not in text)
-            phrases = [agent.notice, agent.greeting, *fixed]
-            await self._keep(agent, phrases, seconds=float("inf"))
+            await self._keep(agent, fixed_phrases(agent), seconds=float("inf"))
             quotes = (sentence for passage in agent.passages for sentence in passage.sentences)
             await self._keep(agent, quotes, _SPEECH_BEFOREHAND_SECONDS)
 

@@ -111,7 +111,11 @@ def _opening_chance(decode: Decode, words: Iterable[str]) -> float:
 
 def _subjects(agent: Agent) -> str:
     """As if the agent had just named its subjects or, if they are many, said its greeting."""
-    subjects = ", ".join(dict.fromkeys(each.heading for each in agent.passages if each.heading))
+    headings = [each.heading for each in agent.passages if each.heading]
+    subjects = ", ".join(dict.fromkeys(headings))
+    names = [target.name for target in agent.targets if not target.is_operator]
+    if len(with_names := ", ".join(dict.fromkeys(headings + names))) <= _LONGEST_CONTEXT_CHARACTERS:
+        subjects = with_names
     if 0 < len(subjects) <= _LONGEST_CONTEXT_CHARACTERS:
         return agent.language.questions.subjects.format(subjects=subjects.lower())
     return agent.greeting[-_LONGEST_CONTEXT_CHARACTERS:]

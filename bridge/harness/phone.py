@@ -17,7 +17,7 @@ from bridge.errors import ProtocolError
 from bridge.harness.earpiece import Earpiece
 from bridge.harness.mouth import gain
 from bridge.harness.scenario import Echo
-from bridge.pbx.frames import AUDIO_KINDS, AUDIO_RATES, Frame, Kind, read_frame
+from bridge.pbx.asterisk.frames import AUDIO_KINDS, AUDIO_RATES, Frame, Kind, read_frame
 
 Format = Literal["slin", "slin16", "ulaw"]
 

@@ -1,10 +1,17 @@
-"""What a call needs from a PBX, whatever the protocol."""
+"""What a call needs from a PBX, and what it gives back, whatever the protocol."""
 
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+from urllib.parse import parse_qsl, unquote
 
 from bridge.audio.pcm import Samples
-from bridge.commands import Outcome
+from bridge.commands import Outcome, Transfer
+from bridge.errors import ProtocolError
+
+KEYS = frozenset("0123456789*#ABCD")
+Variables = Mapping[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +22,52 @@ class Caller:
     name: str = ""
 
 
+class Stage(StrEnum):
+    """The PBX carries out a warm transfer, and brings us its two other stages as new lines."""
+
+    NEW = ""
+    BRIEF = "brief"  # the person who was rung
+    BACK = "back"  # the caller, when that person did not take the call
+
+
+class Path(NamedTuple):
+    """What a dialplan writes after our address, such as `desk?stage=back`."""
+
+    agent_name: str
+    options: dict[str, str]
+
+    @classmethod
+    def parse(cls, text: str) -> "Path":
+        name, _, query = text.partition("?")
+        return cls(unquote(name).strip("/"), dict(parse_qsl(query)))
+
+    @property
+    def stage(self) -> Stage:
+        try:
+            return Stage(self.options.get("stage", ""))
+        except ValueError:
+            raise ProtocolError(f"unknown stage {self.options['stage']!r}") from None
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    agent_name: str
+    caller: Caller = Caller()
+    stage: Stage = Stage.NEW
+    variables: Variables = field(default_factory=dict)
+    can_transfer: bool = False
+    # Sets variables in mid-call, on a PBX that takes none once the caller has hung up.
+    publish: Callable[[Variables], None] = lambda _: None
+
+
+@dataclass(frozen=True, slots=True)
+class Handback:
+    outcome: Outcome
+    transfer: Transfer | None = None
+    ticket: str = ""  # which the other stages of a warm transfer show
+    values: Mapping[str, str] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, slots=True)
 class Audio:
     samples: Samples
@@ -22,12 +75,6 @@ class Audio:
 
 
 class Line(Protocol):
-    @property
-    def caller(self) -> Caller: ...
-
-    @property
-    def can_transfer(self) -> bool: ...
-
     @property
     def rate(self) -> int:
         """Samples a second in what `send` takes."""
@@ -40,10 +87,13 @@ class Line(Protocol):
 
 
 class Switchboard(Protocol):
-    """Where an adapter takes its lines. An empty name means the default agent."""
+    """Where an adapter takes its lines."""
 
-    def admits(self, agent_name: str) -> bool:
-        """Whether a call for that agent would be answered now. If not, logs why."""
+    def wants(self, agent_name: str) -> list[str]:
+        """The channel variables that an `Arrival` for that agent should have."""
 
-    async def answer(self, line: Line, agent_name: str) -> Outcome:
+    def admits(self, arrival: Arrival) -> bool:
+        """Whether it would be answered now. If not, logs why."""
+
+    async def answer(self, arrival: Arrival, line: Line) -> Handback:
         """Hold the whole conversation. The adapter then hands the call back to the PBX."""

@@ -7,12 +7,14 @@ import shutil
 
 import pytest
 import pytest_asyncio
+from peers import PASSWORD
 
 from bridge import shipped
-from bridge.config import Config, Listen
+from bridge.config import Config, Listen, WebSocket
 from bridge.harness.caller import SyntheticCaller
 from bridge.harness.phone import Connection
 from bridge.harness.scenario import Scenario
+from bridge.routes import Route
 from bridge.server import serving
 
 NAMES = ("desk", "impatient", "formal")
@@ -31,8 +33,14 @@ async def server(tmp_path_factory):
     for name, settings in zip(NAMES, (QUICK_AGENT, IMPATIENT_AGENT, FORMAL_AGENT), strict=True):
         agents[name] = shutil.copytree(shipped.AGENTS / "desk", tmp_path_factory.mktemp(name) / "a")
         (agents[name] / "agent.toml").write_text(settings)
-    listen = Listen(audiosocket_port=0, agi_port=0)
-    config = Config(listen=listen, agents=agents, data_folder=tmp_path_factory.mktemp("data"))
+    listen = Listen(audiosocket_port=0, agi_port=0, esl_port=0)
+    config = Config(
+        listen=listen,
+        websocket=WebSocket(port=0, password=PASSWORD),
+        agents=agents,
+        routes={"formal": Route(extension="7009")},
+        data_folder=tmp_path_factory.mktemp("data"),
+    )
     async with serving(config) as running:
         yield running
 
@@ -46,7 +54,7 @@ async def nothing_is_left_behind(server, caplog):
     before = open_things()
     yield
     for _ in range(200):
-        busy = server.operator.calls or server.operator.engines.scheduler.backlog
+        busy = server.operator.calls or server.operator.services.engines.scheduler.backlog
         if not busy and all(now <= then for now, then in zip(open_things(), before, strict=True)):
             return
         await asyncio.sleep(0.05)

@@ -4,13 +4,22 @@ import asyncio
 import logging
 import socket
 import struct
+import uuid
 
 import pytest
-from peers import connected, dialled_through_agi, hello, until
+from peers import (
+    agi_session,
+    assert_one_complaint,
+    complaints,
+    connected,
+    dialled_through_agi,
+    hello,
+    until,
+)
 
 from bridge.audio import pcm
-from bridge.pbx import agi, asterisk, audiosocket, frames
-from bridge.pbx.frames import Frame, Kind, read_frame
+from bridge.pbx.asterisk import agi, audiosocket, dialled, frames
+from bridge.pbx.asterisk.frames import Frame, Kind, read_frame
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -19,20 +28,9 @@ SILENCE = Frame(Kind.AUDIO_8K, bytes(320)).encode()
 
 @pytest.fixture(autouse=True)
 def _short_limits(monkeypatch):
-    monkeypatch.setattr(frames, "SPLIT_FRAME_SECONDS", 1)
-    monkeypatch.setattr(audiosocket, "FIRST_FRAME_SECONDS", 1)
-    monkeypatch.setattr(agi, "REPLY_SECONDS", 1)
-
-
-def complaints(caplog):
-    return [each.getMessage() for each in caplog.records if each.levelno >= logging.WARNING]
-
-
-async def assert_one_complaint(caplog, cause):
-    await until(lambda: complaints(caplog))
-    await asyncio.sleep(0.1)
-    assert len(complaints(caplog)) == 1
-    assert cause in complaints(caplog)[0]
+    monkeypatch.setattr(frames, "SPLIT_FRAME_SECONDS", 0.5)
+    monkeypatch.setattr(audiosocket, "FIRST_FRAME_SECONDS", 0.5)
+    monkeypatch.setattr(agi, "REPLY_SECONDS", 0.5)
 
 
 @pytest.mark.parametrize(
@@ -81,16 +79,36 @@ async def test_a_frame_that_can_be_skipped_costs_no_call_even_split(server, capl
         (b"agi_network: yes\n", "stalled in its AGI request"),
         (b"x" * 20_000, "oversized AGI request"),
         (b"hello\n\n", "not a FastAGI request"),
+        (b"agi_network: yes\n\n200 result=1\nHANGUP\n", "did not answer an AGI command"),
+        (b"agi_network: yes\n\n" + b"x" * 40_000, "oversized AGI reply"),
     ],
-    ids=["stalled", "oversized", "other"],
+    ids=["stalled", "oversized", "other", "replies to nothing", "oversized reply"],
 )
 async def test_a_bad_agi_request_is_dropped(server, caplog, wire, cause):
     async with connected(server.asterisk.agi, wire):
         await assert_one_complaint(caplog, cause)
 
 
+async def test_a_name_that_looks_like_replies_is_skipped(server, caplog):
+    async with agi_session(server, "desk", "Eve\n\n200 result=1\n200 result=1 (x)\nHANGUP") as agi:
+        call_id = uuid.UUID((await agi.carry_on()).split("/")[2])
+        async with connected(server.asterisk.audiosocket, Frame(Kind.UUID, call_id.bytes).encode()):
+            await until(lambda: "name 'Eve'" in caplog.text)
+        assert await agi.result() == "closed"
+
+
+async def test_a_full_server_dials_nothing(server, caplog, monkeypatch):
+    monkeypatch.setattr(server.operator, "max_calls", 1)
+    async with connected(server.asterisk.audiosocket, hello()):
+        await until(lambda: server.operator.calls)
+        async with agi_session(server, "desk") as agi:
+            assert await agi.carry_on() is None
+    assert agi.variables["AGENT_RESULT"] == "refused"
+    await assert_one_complaint(caplog, "refused: full: max_calls is 1")
+
+
 async def test_a_dial_that_brings_no_audio_names_the_modules(server, caplog, monkeypatch):
-    monkeypatch.setattr(asterisk, "_DIAL_SECONDS", 0.2)
+    monkeypatch.setattr(dialled, "DIAL_SECONDS", 0.2)
     async with dialled_through_agi(server, "desk"):
         await assert_one_complaint(caplog, "chan_audiosocket")
 

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bridge.errors import ProtocolError
-from bridge.pbx.agi import parse_request
-from bridge.pbx.byterate import ByteRateMeter
-from bridge.pbx.frames import Frame, read_frame
+from bridge.pbx.asterisk.agi import parse_request
+from bridge.pbx.asterisk.byterate import ByteRateMeter
+from bridge.pbx.asterisk.frames import Frame, read_frame
 
 
 async def frames_in(chunks):

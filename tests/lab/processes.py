@@ -1,17 +1,29 @@
-"""`turnbridge serve` as a subprocess on free ports, and waiting for what other processes do."""
+"""Running `turnbridge serve` and other programs, and waiting for what they do."""
 
+import contextlib
+import random
 import re
+import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 T = TypeVar("T")
 
 _START_SECONDS = 180
-_READY = r"ready: AudioSocket on (\S+), FastAGI on (\S+),"
+# Below the range that Linux gives to outgoing connections, which could take a port meanwhile.
+_PORTS = iter(random.sample(range(10000, 20000), 10000))
+
+
+def free_port(kind: socket.SocketKind = socket.SOCK_STREAM) -> int:
+    for port in _PORTS:
+        with socket.socket(socket.AF_INET, kind) as probe, contextlib.suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
+    raise OSError("no port is free")
 
 
 def wait_until(condition: Callable[[], T], complaint: Callable[[], str], seconds: float = 60) -> T:
@@ -39,12 +51,19 @@ class LoggedProcess:
     """A program that runs in `folder`, with its output in a file there."""
 
     def __init__(self, command: list[str | Path], folder: Path) -> None:
-        self._log_file = folder / "output.log"
-        with self._log_file.open("wb") as output:
+        self._command, self._folder, self._log_file = command, folder, folder / "output.log"
+        self.start()
+
+    def start(self) -> None:
+        with self._log_file.open("ab") as log:
+            self.forget_log()
             self.process = subprocess.Popen(
-                command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+                self._command, cwd=self._folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log
             )
-        self._skipped = 0
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
 
     @property
     def running(self) -> bool:
@@ -76,18 +95,12 @@ class LoggedProcess:
 
 
 class ServeProcess(LoggedProcess):
-    """Returns once the server is ready. `settings` is TOML, without a [listen] table."""
-
-    def __init__(self, folder: Path, settings: str = "") -> None:
-        config = folder / "turnbridge.toml"
-        config.write_text(f"{settings}\n[listen]\naudiosocket_port = 0\nagi_port = 0\n")
+    def __init__(self, config: Path, launcher: Sequence[str] = ()) -> None:
         turnbridge = Path(sys.executable).with_name("turnbridge")
-        super().__init__([turnbridge, "serve", "--config", config], folder)
-        try:
-            self.audiosocket, self.agi = self.wait_for(_READY, _START_SECONDS).groups()
-        except BaseException:
-            self.close()
-            raise
+        super().__init__([*launcher, turnbridge, "serve", "--config", config], config.parent)
+
+    def wait_until_ready(self) -> None:
+        self.wait_for("ready: ", _START_SECONDS)
 
     @property
     def workers(self) -> list[int]:

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import socket
 import time
 import uuid
 
@@ -13,20 +12,19 @@ from bridge.audio import pcm
 from bridge.audio.pcm import Samples
 from bridge.config import Codec
 from bridge.errors import ProtocolError, WrongCodecError
-from bridge.pbx.byterate import ByteRateMeter
-from bridge.pbx.frames import AUDIO_KINDS, AUDIO_RATES, Frame, Kind, read_frame
-from bridge.pbx.line import Audio, Caller
+from bridge.pbx.asterisk.byterate import ByteRateMeter
+from bridge.pbx.asterisk.frames import AUDIO_KINDS, AUDIO_RATES, Frame, Kind, read_frame
+from bridge.pbx.inbox import Inbox
+from bridge.pbx.line import KEYS, Audio
+from bridge.pbx.pace import Pace, check_it_is_read
 
 log = logging.getLogger(__name__)
 
 FIRST_FRAME_SECONDS = 5.0
-MAX_SECONDS_AHEAD = 30.0
-_LEAST_FRAME_SECONDS = 0.005  # so that a flood of tiny frames also counts as running ahead
 _RATE_WAIT_SECONDS = 0.2
 _GOODBYE_SECONDS = 1.0
-_MAX_UNREAD_BYTES = 32000
 _MISREAD_LEVEL = 0.3  # G.711 read as linear, or the reverse, is louder than any speech
-_KEYS = {key.encode(): key for key in "0123456789*#ABCD"}
+_KEYS = {key.encode(): key for key in KEYS}
 _OTHER_AUDIO_KINDS = range(0x11, 0x19)
 _SENT_AS = {8000: "G.711 (ulaw or alaw)", 16000: "8 kHz slin", 32000: "16 kHz slin"}
 
@@ -49,56 +47,38 @@ async def read_call_id(reader: asyncio.StreamReader) -> str | None:
 
 
 class AudioSocketLine:
-    """Only a line that an AGI session dialled has a `caller`, and a dialplan to transfer it."""
-
     def __init__(
-        self,
-        reader: asyncio.StreamReader,
-        writer: asyncio.StreamWriter,
-        codec: Codec,
-        caller: Caller | None,
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, codec: Codec
     ) -> None:
-        self.caller = caller or Caller()
-        self.can_transfer = caller is not None
         self.rate = 8000
         self._reader, self._writer, self._codec = reader, writer, codec
-        self._next_frame: asyncio.Task[Frame | None] | None = None
+        self._inbox = Inbox()
         self._audio_kind: int | None = None
         self._meter = ByteRateMeter(expected=8000 if codec == "ulaw" else 16000)
-        self._received_until = 0.0
+        self._keys_seen = {"here": 0, "elsewhere": 0}
         self._skipped: set[str] = set()
-        # A small buffer shows a peer that has stopped reading in seconds, not minutes.
-        writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 8192)
 
     async def match_callers_rate(self) -> None:
         """Answer wideband audio in kind. A caller who sends nothing is not waited for."""
-        peek = self._next_frame = asyncio.create_task(read_frame(self._reader))
-        await asyncio.wait([peek], timeout=_RATE_WAIT_SECONDS)
-        if peek.done() and not peek.exception() and (frame := peek.result()):
-            self.rate = AUDIO_RATES.get(frame.kind, self.rate)
+        self._inbox.fill_from(self._read())
+        await self._inbox.wait(_RATE_WAIT_SECONDS)
+        self.rate = AUDIO_RATES.get(self._audio_kind or 0, self.rate)
+
+    def key_seen_elsewhere(self, key: str) -> None:
+        """Older versions of AudioSocket carry no keys, but AMI reports them."""
+        if self._is_first_with_a_key("elsewhere"):
+            self._inbox.put(key)
 
     async def receive(self) -> Audio | str | None:
-        while True:
-            peeked, self._next_frame = self._next_frame, None
-            frame = await (peeked or read_frame(self._reader))
-            if frame is None or frame.kind == Kind.HANGUP:
-                return None
-            received = self._interpret(frame)
-            self._limit_pace(received)
-            await asyncio.sleep(0)  # a burst of frames must not hold up the other calls
-            if received is not None:
-                return received
+        return await self._inbox.get()
 
     def send(self, frame: Samples) -> None:
-        if self._writer.transport.get_write_buffer_size() > _MAX_UNREAD_BYTES:
-            raise ProtocolError("the peer stalled: it has stopped reading our audio")
+        check_it_is_read(self._writer.transport)
         if not self._writer.is_closing():
             self._writer.write(Frame(AUDIO_KINDS[self.rate], pcm.to_linear(frame)).encode())
 
     async def aclose(self) -> None:
-        if self._next_frame:
-            self._next_frame.cancel()
-            await asyncio.gather(self._next_frame, return_exceptions=True)
+        await self._inbox.aclose()
         if self._writer.is_closing():
             return
         # Closing with audio unread sends a reset, on which Asterisk can drop the caller.
@@ -109,11 +89,24 @@ class AudioSocketLine:
                 while await self._reader.read(65536):
                     pass
 
+    async def _read(self) -> None:
+        pace = Pace()
+        while (frame := await read_frame(self._reader)) and frame.kind != Kind.HANGUP:
+            if (received := self._interpret(frame)) is not None:
+                self._inbox.put(received)
+            await pace.count(received)
+
+    def _is_first_with_a_key(self, source: str) -> bool:
+        """Where both sources report keys they do so in the same order, so counting them will do."""
+        is_first = self._keys_seen[source] == max(self._keys_seen.values())
+        self._keys_seen[source] += 1
+        return is_first
+
     def _interpret(self, frame: Frame) -> Audio | str | None:
         if frame.kind in AUDIO_RATES and frame.payload:
             return self._decode(frame)
         if frame.kind == Kind.KEY and frame.payload in _KEYS:
-            return _KEYS[frame.payload]
+            return _KEYS[frame.payload] if self._is_first_with_a_key("here") else None
         if frame.kind == Kind.ERROR:
             raise ProtocolError("the peer sent an error frame")
         if frame.kind in AUDIO_RATES:
@@ -155,13 +148,6 @@ class AudioSocketLine:
         return WrongCodecError(
             f"{cause}; in the dialplan, write Dial(AudioSocket/HOST:PORT/UUID/c({self._codec}),,g)"
         )
-
-    def _limit_pace(self, received: Audio | str | None) -> None:
-        seconds = len(received.samples) / received.rate if isinstance(received, Audio) else 0.0
-        now = time.monotonic()
-        self._received_until = max(self._received_until, now) + max(seconds, _LEAST_FRAME_SECONDS)
-        if self._received_until - now > MAX_SECONDS_AHEAD:
-            raise ProtocolError(f"frames arrive over {MAX_SECONDS_AHEAD:.0f} s ahead of real time")
 
     def _skip(self, what: str, frame: Frame) -> None:
         if what not in self._skipped:

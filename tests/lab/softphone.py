@@ -8,11 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 import soundfile
-from lab_pbx import free_port
-from serve_process import LoggedProcess, wait_until
 
 from bridge.audio import pcm
 from bridge.audio.pcm import MODEL_RATE, Samples
+from lab.processes import LoggedProcess, free_port, wait_until
 
 RATE = 8000
 _WAV_HEADER_BYTES = 44

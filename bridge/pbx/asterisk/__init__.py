@@ -1,0 +1,1 @@
+"""Asterisk: FastAGI or AMI controls a call, and AudioSocket or a WebSocket carries its audio."""

@@ -1,0 +1,1 @@
+"""Real PBXs on loopback, with phones to call through them. The callers are synthetic."""

@@ -1,0 +1,14 @@
+"""The lab's numbering plan and tones, which are the same on every PBX."""
+
+from urllib.parse import quote
+
+DESK, SCREENED, LOOPING, LOST, CIRCULAR = "7000", "7001", "7002", "7003", "7004"
+DESK_WHEN_CLOSED, SCREENED_WITH_A_HOSTILE_NAME = "7100", "7101"
+NO_SUCH_AGENT, NO_SUCH_FALLBACK = "7200", "7201"
+FALLBACK, BILLING, LETTINGS, FAX = "100", "205", "206", "300"
+
+RINGBACK_HZ, CONGESTION_HZ, VOICEMAIL_HZ, MUSIC_HZ = 425, 620, 700, 800
+CALLER_HZ, PERSON_HZ = 1500, 1000
+
+HOSTILE_NAME = 'Zoë "Łu", ${EXTEN}\n\n200 result=1 (x)\nagi_arg_1: y'
+HOSTILE_NAME_IN_A_URL = quote(HOSTILE_NAME)
