@@ -5,7 +5,7 @@ UV := .cache/uv-$(UV_VERSION)/bin/uv
 BIN := .venv/bin
 DEMO_VOICES := en_US-john-medium
 TEST_VOICES := $(DEMO_VOICES) en_US-kristin-medium en_US-bryce-medium
-IN_REAL_TIME := tests/calls tests/contract
+CALLS := tests/calls tests/contract
 SIDE_BY_SIDE := --no-print-directory --jobs=3
 
 # Where uv puts a Python of its own, if the system has none that we support.
@@ -13,7 +13,7 @@ export UV_PYTHON_INSTALL_DIR := $(CURDIR)/.cache/python
 export UV_PYTHON_PREFERENCE := system
 
 .PHONY: demo test install lint lock dialplans models build-tools test-tools
-.PHONY: test-in-real-time test-the-rest
+.PHONY: test-calls test-own-server test-the-rest
 
 demo: build-tools
 	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models VOICES="$(DEMO_VOICES)"
@@ -21,14 +21,17 @@ demo: build-tools
 
 test: test-tools
 	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models .cache/asterisk VOICES="$(TEST_VOICES)"
-	@$(MAKE) $(SIDE_BY_SIDE) --keep-going --output-sync test-in-real-time test-the-rest
+	@$(MAKE) $(SIDE_BY_SIDE) --keep-going --output-sync test-calls test-own-server test-the-rest
 
 # Calls mostly wait, so the other tests run beside them, on the CPU time that they leave.
-test-in-real-time:
-	$(BIN)/pytest $(IN_REAL_TIME)
+test-calls:
+	$(BIN)/pytest $(CALLS)
+
+test-own-server:
+	$(BIN)/pytest -p no:cacheprovider tests/own_server
 
 test-the-rest:
-	nice -n 19 $(BIN)/pytest -o cache_dir=.cache/pytest $(addprefix --ignore=,$(IN_REAL_TIME))
+	nice -n 19 $(BIN)/pytest -p no:cacheprovider $(addprefix --ignore=,$(CALLS) tests/own_server)
 
 install: build-tools
 	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models

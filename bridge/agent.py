@@ -29,7 +29,9 @@ def _has_words(greeting: str) -> str:
 
 Notice = Annotated[str, Field(max_length=1000)]
 Greeting = Annotated[Notice, AfterValidator(_has_words)]
-VariableName = Annotated[str, matching(r"\w{1,32}", "letters, digits and _")]
+VariableName = Annotated[
+    str, matching(r"(?i)(?!agent_)\w{1,32}", 'what follows AGENT_IN_, such as "hours"')
+]
 
 
 class Opening(Table):

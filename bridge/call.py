@@ -61,7 +61,7 @@ class Services:
 
 class Call:
     def __init__(self, talk: Talk, arrival: Arrival, line: Line, services: Services) -> None:
-        self._agent, self._core, self._began = talk.agent, talk.machine, talk.began
+        self._agent, self._machine, self._began = talk.agent, talk.machine, talk.began
         self._arrival, self._line = arrival, line
         self._engines, self._call_backs = services.engines, services.call_backs
         self._vad = services.new_vad()
@@ -80,7 +80,8 @@ class Call:
     async def run(self, opening: Event) -> EndCall:
         async with self._tasks:
             streams = [
-                self._tasks.create_task(self._watch(each)) for each in (self._listen, self._play)
+                self._tasks.create_task(self._watch(each))
+                for each in (self._listen, self._play, self._notice_lost_control)
             ]
             self._events.put_nowait(opening)
             ending = await self._converse()
@@ -94,11 +95,11 @@ class Call:
     async def _converse(self) -> EndCall:
         while True:
             event: Event = events.TimePassed()
-            deadline = self._core.deadline
+            deadline = self._machine.deadline
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(None if deadline is None else deadline - self._now()):
                     event = await self._events.get()
-            issued = self._core.handle(self._now(), event)
+            issued = self._machine.handle(self._now(), event)
             log.debug("%.3f %s -> %s", self._now(), event, issued)
             for command in issued:
                 if isinstance(command, EndCall):
@@ -121,7 +122,7 @@ class Call:
             case commands.Note(text):
                 log.info("%s", text)
             case commands.Store():
-                self._arrival.publish(variables.collected(self._core.values))
+                self._arrival.publish(variables.collected(self._machine.values))
                 self._tasks.create_task(self._store(command))  # no job: a hang-up waits for it
             case _:
                 if isinstance(command, commands.Say):
@@ -181,6 +182,12 @@ class Call:
         except ConnectionError:
             # Asterisk resets the connection on an ordinary hang-up too.
             self._events.put_nowait(events.LineClosed("the peer reset the connection"))
+        except OSError as error:
+            self._events.put_nowait(events.LineClosed(str(error), broken=True))
+
+    async def _notice_lost_control(self) -> None:
+        await self._arrival.control_lost.wait()
+        self._events.put_nowait(events.ControlLost())
 
     async def _listen(self) -> None:
         while (received := await self._line.receive()) is not None:

@@ -9,14 +9,14 @@ from pydantic import BeforeValidator, Field, StringConstraints, field_validator,
 
 from bridge import shipped, tomlfile
 from bridge.engines.models.choice import ModelChoice
-from bridge.routes import Context, Route
+from bridge.routes import Route
 from bridge.tomlfile import RelativePath, Secret, Table, matching
 
 Codec = Literal["slin", "ulaw"]
 Detector = Literal["silero", "webrtc"]
 Port = Annotated[int, Field(ge=0, le=65535, strict=True)]  # 0 takes any free port
 AgentName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
-Username = Annotated[str, matching(r"[\w.@-]{1,64}", "letters, digits and any of . @ _ -")]
+Word = Annotated[str, matching(r"[\w.@-]{1,64}", "letters, digits and any of . @ _ -")]
 
 
 def _peers(text: Any) -> IPv4Network:
@@ -40,7 +40,10 @@ class Listen(Table):
     @field_validator("host")
     @classmethod
     def _is_an_address(cls, host: str) -> str:
-        return str(IPv4Address("127.0.0.1" if host == "localhost" else host))
+        try:
+            return str(IPv4Address("127.0.0.1" if host == "localhost" else host))
+        except ValueError:
+            raise ValueError(f"expected an IPv4 address of this machine, got {host!r}") from None
 
     @field_validator("allow", mode="before")
     @classmethod
@@ -63,8 +66,8 @@ class Listen(Table):
 
 class WebSocket(Table):
     port: Port = 9093
-    connection: Context = "turnbridge"  # the section of Asterisk's websocket_client.conf
-    username: Username = "asterisk"
+    connection: Word = "turnbridge"  # the section of Asterisk's websocket_client.conf
+    username: Word = "asterisk"
     password: Secret | None = None
     certificate: RelativePath | None = None
     key: RelativePath | None = None  # unless it is in the certificate's file
@@ -81,7 +84,7 @@ class WebSocket(Table):
 class Ami(Table):
     host: str = "127.0.0.1"
     port: Port = 5038
-    username: Username = "turnbridge"
+    username: Word = "turnbridge"
     secret: Secret
 
 

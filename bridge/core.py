@@ -44,7 +44,7 @@ class Core:
             self._apply(now, event)
         elif isinstance(event, events.CameBack) and (transfer := self._ending.transfer):
             self._ending = None
-            self.conversation.take_up_again(transfer.target)
+            self.conversation.take_up_again(transfer)
             self._floor.take(now)
         else:
             return []
@@ -69,6 +69,9 @@ class Core:
                 self._job_failed(now, job, cause)
             case events.Stored(job):
                 conversation.stored(job)
+            case events.ControlLost():
+                conversation.drop_draft()
+                conversation.stock.transfers.are_possible = False
             case events.KeyPressed("0") if self._is_saying_goodbye:
                 self._key_pressed(now, "0")
             case _ if not conversation.interruptible:
@@ -76,7 +79,7 @@ class Core:
             case events.CallStarted():
                 conversation.greet()
                 floor.take(now)
-            case events.FaxHeard() if not conversation.has_had_a_turn:
+            case events.FaxHeard():
                 self._end(EndCall(Outcome.FAX, "a fax machine is calling"))
             case events.SpeechStarted():
                 floor.speech_started(now)

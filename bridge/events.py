@@ -18,6 +18,11 @@ class CameBack:
 
 
 @dataclass(frozen=True, slots=True)
+class ControlLost:
+    """The audio goes on, but the PBX can no longer be told where the call goes next."""
+
+
+@dataclass(frozen=True, slots=True)
 class FaxHeard:
     pass
 
@@ -109,6 +114,7 @@ class TimePassed:
 Event = (
     CallStarted
     | CameBack
+    | ControlLost
     | FaxHeard
     | SpeechStarted
     | Humming

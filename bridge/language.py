@@ -133,8 +133,18 @@ class Patterns(Table):
     follow_up: Pattern
     question: Pattern
     asks: Pattern
-    asks_for: Pattern
+
+
+class TransferPatterns(Table):
+    opening: str
+    who: str
+    requests: tuple[str, ...]
+    refusal: Pattern
+    only_asks_about: Pattern
     gives_a_reason: Pattern
+    try_again: Pattern
+    withheld: Pattern
+    spellings: dict[Pattern, str]
 
 
 class Questions(Table):
@@ -182,6 +192,7 @@ class Language(Table):
     patterns: Patterns
     intents: dict[Intent, Pattern]
     vetoes: dict[Intent, Pattern]
+    transfers: TransferPatterns
     questions: Questions
     judge: JudgePrompts
     writer: WriterPrompts

@@ -40,13 +40,21 @@ class Target(Table):
     warm: StrictBool = False
     ring: Annotated[int, Field(ge=1, le=120, strict=True)] = 20  # seconds, if it is warm
 
+    @model_validator(mode="after")
+    def _only_a_warm_one_is_timed(self) -> Self:
+        if "ring" in self.model_fields_set and not self.warm:
+            raise ValueError(
+                "expected warm = true beside ring: otherwise the extension sets the time"
+            )
+        return self
+
     @property
     def name(self) -> str:
         return self.names[0]
 
     @property
     def is_operator(self) -> bool:
-        return plain(self.name) == OPERATOR
+        return OPERATOR in map(plain, self.names)
 
 
 class Route(Table):
@@ -56,6 +64,15 @@ class Route(Table):
     mailbox: Mailbox | None = None
     fax: Extension | None = None
     targets: dict[str, Target] = Field(default_factory=dict, max_length=MAX_TARGETS)
+
+    @property
+    def voicemail(self) -> str | None:
+        return self.mailbox or self.fallback
+
+    @property
+    def destinations(self) -> set[str]:
+        targets = (target.extension for target in self.targets.values())
+        return set(filter(None, (self.fallback, self.fax, *targets)))
 
     @field_validator("targets", mode="before")
     @classmethod
@@ -68,8 +85,8 @@ class Route(Table):
     def _leads_somewhere(self) -> Self:
         if self.targets and not self.fallback:
             raise ValueError("expected a fallback, for when a target no longer exists")
-        if self.extension and self.extension == self.fallback:
-            raise ValueError(f"expected a fallback other than the agent itself, {self.extension}")
+        if self.extension in self.destinations:
+            raise ValueError(f"{self.extension} is the agent itself: callers cannot be sent there")
         owners: dict[str, str] = {}
         for key, target in self.targets.items():
             for name in target.names:
@@ -82,4 +99,5 @@ def _named(key: str, target: Any) -> Any:
     """`billing = "205"` is short for a table with only an extension."""
     table = target if isinstance(target, dict) else {"extension": target}
     names = table.get("names", [])
-    return table | {"names": [key, *(names if isinstance(names, list) else [names])]}
+    names = names.split(",") if isinstance(names, str) else names
+    return table | {"names": [key, *names] if isinstance(names, list) else names}

@@ -14,14 +14,14 @@ from bridge.engines.pool import Engines
 from bridge.pbx.asterisk.adapter import Asterisk
 from bridge.pbx.freeswitch.adapter import FreeSwitch
 from bridge.records.callbacks import CallBacks
-from bridge.switchboard import Operator
+from bridge.switchboard import AgentSwitchboard
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Server:
-    operator: Operator
+    switchboard: AgentSwitchboard
     asterisk: Asterisk
     freeswitch: FreeSwitch
 
@@ -41,8 +41,8 @@ async def serving(config: Config) -> AsyncIterator[Server]:
             contextlib.aclosing(Engines(config.models, list(agents.values())))
         )
         services = Services(engines, load_vad(config.vad), call_backs)
-        operator = Operator(config.max_calls, agents, services)
-        asterisk, freeswitch = Asterisk(config, operator), FreeSwitch(config, operator)
+        switchboard = AgentSwitchboard(config.max_calls, agents, services)
+        asterisk, freeswitch = Asterisk(config, switchboard), FreeSwitch(config, switchboard)
         ports = [*asterisk.ports, freeswitch.port]
         for port in ports:
             stack.push_async_callback(port.aclose)
@@ -56,4 +56,4 @@ async def serving(config: Config) -> AsyncIterator[Server]:
             await port.open()
         listening = ", ".join(f"{port.title} on {port.address}" for port in ports)
         log.info("ready: %s, agents: %s", listening, ", ".join(agents))
-        yield Server(operator, asterisk, freeswitch)
+        yield Server(switchboard, asterisk, freeswitch)

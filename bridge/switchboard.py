@@ -31,7 +31,7 @@ class _Held:
 
 
 @dataclass
-class Operator:
+class AgentSwitchboard:
     max_calls: int
     agents: Mapping[str, Agent]
     services: Services
@@ -88,7 +88,7 @@ class Operator:
 
     async def _brief(self, held: _Held, arrival: Arrival, line: Line) -> Handback:
         agent = held.talk.agent
-        talk = Talk(agent, briefing.Briefing(held.caller, held.transfer.reason, agent.language))
+        talk = Talk(agent, briefing.Briefing(held.caller, held.transfer.reason, agent))
         ending = await self._run(Call(talk, arrival, line, self.services), events.CallStarted())
         if ending.outcome is Outcome.ACCEPTED:
             self._held.pop(arrival.variables[variables.TICKET], None)

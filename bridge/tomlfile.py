@@ -110,7 +110,7 @@ def _explain(path: Path, mistake: ErrorDetails) -> str:
         problem = str(mistake["ctx"]["error"])
     elif mistake["type"] == "missing":
         problem = "this key is required"
-    elif mistake["type"] == "model_type":
+    elif mistake["type"] in ("model_type", "dict_type"):
         problem = f"expected a table, got {mistake['input']!r}"
     else:
         problem = (

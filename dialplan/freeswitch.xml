@@ -1,7 +1,7 @@
 <!--
   Turnbridge for FreeSWITCH, from `turnbridge dialplan freeswitch`.
   * Save this as dialplan/default/00_turnbridge.xml in FreeSWITCH's configuration folder.
-  * Change each 100 to the person, queue or voicemail that takes over.
+  * Change each 1000 to the person, queue or voicemail that takes over.
   * For outside callers, have their number's extension in the public context run:
       transfer 7000 XML default
   * Run:  fs_cli -x reloadxml
@@ -12,7 +12,7 @@
     <condition field="destination_number" expression="^7000$"/>
     <condition field="${AGENT_HAND_OVERS}" expression="^III">
       <action application="answer"/>
-      <action application="voicemail" data="default $${domain} 100"/>
+      <action application="voicemail" data="default $${domain} 1000"/>
     </condition>
   </extension>
   <!-- Turnbridge keeps putting the watchdog off. If it is frozen or cut off, the fallback rings. -->
@@ -20,7 +20,7 @@
     <condition field="destination_number" expression="^7000$">
       <action application="export" data="AGENT_HAND_OVERS=${AGENT_HAND_OVERS}I"/>
       <action application="set" data="AGENT_CONTEXT=${context}"/>
-      <action application="set" data="AGENT_FALLBACK=100"/>
+      <action application="set" data="AGENT_FALLBACK=1000"/>
       <action application="set" data="AGENT_FAX="/>
       <action application="set" data="AGENT_RESULT="/>
       <action application="set" data="AGENT_WATCHDOG=${sched_api +5 turnbridge-${uuid} uuid_transfer ${uuid} ${AGENT_FALLBACK} XML ${AGENT_CONTEXT}}"/>

@@ -42,7 +42,7 @@ def test_folders_are_relative_to_the_file_as_windows_saves_it(tmp_path):
         ('routes.desk.fallback = "100\\n"', "routes.desk.fallback: expected an extension"),
         ('routes.desk.context = "${X}"', "routes.desk.context: expected a context"),
         ("routes.desk.targets.billing = 205", "routes.desk: expected a fallback"),
-        ("routes.desk = { extension = 1, fallback = 1 }", "routes.desk: expected a fallback other"),
+        ("routes.desk = { extension = 1, fallback = 1 }", "routes.desk: 1 is the agent itself"),
         (
             '[routes.desk]\nfallback = 1\ntargets = { a = 2, b = { extension = 3, names = "A" } }',
             "routes.desk: 'A' names both a and b",

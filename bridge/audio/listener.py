@@ -50,7 +50,7 @@ class Listener:
         self._unjudged = np.concatenate([self._unjudged, self._resampler.resample_chunk(samples)])
         while len(self._unjudged) >= self._vad.window:
             window, self._unjudged = np.split(self._unjudged, [self._vad.window])
-            if self._position < _FAX_WITHIN_SECONDS and self._fax.has_just_ended(window):
+            if self._position < _FAX_WITHIN_SECONDS and self._fax.is_heard_in(window):
                 yield FaxHeard()
             if change := self._judge(window):
                 yield change

@@ -39,7 +39,7 @@ class Answer:
         self._doubtful_spans: tuple[Span, ...] | None = None  # None until the turn is confirmed
         self._unsure: list[Match] | None = None  # None until a search has found nothing sure
         self._draft: Draft | None = None
-        self._partly = False
+        self._partly = self.is_about_business = False
         self._search(words)
 
     @property
@@ -77,6 +77,7 @@ class Answer:
         quotes = [sentence for match in sure for sentence in match.quote]
         self.reply.topic = sure[-1].passage.heading if sure else ""
         self._partly = finding.weakest <= SURE_ABOVE
+        self.is_about_business = not finding.small_talk
         if finding.small_talk:
             self._write(sure, *self._history, Message("user", self._question))
         elif len(sure) > 1:

@@ -6,40 +6,53 @@ Voicemail presses nothing, so it cannot take the call. Like the core, this has n
 import re
 
 from bridge import events
+from bridge.agent import Agent
 from bridge.commands import Cancel, Command, EndCall, Outbox, Outcome, Say
-from bridge.language import Language
+from bridge.language import Language, plain
 from bridge.pbx.line import Caller
-from bridge.values.dictation import in_groups, spell
+from bridge.values.expected import Expected, Kind
+from bridge.values.reading import spoken
 
 ACCEPT, DECLINE = "1", "2"
 KEY_WAIT_SECONDS = 3.0
 LONGEST_SECONDS = 60.0
-_LONGEST_NAME_WORDS, _LONGEST_REASON_WORDS, _LONGEST_NUMBER = 6, 40, 15
+_LONGEST_NAME_WORDS, _LONGEST_REASON_WORDS, _LONGEST_WORD = 6, 40, 30
 _KEYS_AND_MARKS = re.compile(r"\[[^]]*]")
-_SAYABLE = re.compile(r"[^\W_](?:[^\W_]|['.,:?-]){0,29}")  # none of the voice's own markup
+_PHONE_NUMBER = re.compile(r"\+?[0-9 ().-]{2,24}")
 
 
-def introduction(caller: Caller, reason: str, language: Language) -> list[str]:
-    """A caller's name is text from outside, so only a few plain words of it are said."""
-    phrases = language.phrases
-    digits = re.sub("[^0-9]", "", caller.number)[-_LONGEST_NUMBER:]
-    name = [word for word in _SAYABLE.findall(caller.name) if not word.strip(".,-").isdigit()]
-    who = [" ".join(name[:_LONGEST_NAME_WORDS]), digits and spell(in_groups(digits), language)]
-    why = _SAYABLE.findall(_KEYS_AND_MARKS.sub(" ", reason))[-_LONGEST_REASON_WORDS:]
+def introduction(caller: Caller, reason: str, agent: Agent) -> list[str]:
+    language, phrases = agent.language, agent.language.phrases
+    number = ""
+    if _PHONE_NUMBER.fullmatch(caller.number) and caller.number.strip("0"):
+        digits = re.sub("[^0-9+]", "", caller.number)
+        number = (
+            spoken(Expected(Kind.PHONE, region=agent.region), digits, language) if digits else ""
+        )
+    names = (each for each in (caller.name, caller.number) if _is_a_name(each, language))
+    who = ", ".join(filter(None, [_a_few_words(next(names, ""), _LONGEST_NAME_WORDS), number]))
+    why = _a_few_words(_KEYS_AND_MARKS.sub(" ", reason), _LONGEST_REASON_WORDS)
     return [
         phrases.brief_opening,
-        phrases.brief_who.format(who=", ".join(filter(None, who)))
-        if any(who)
-        else phrases.brief_withheld,
-        phrases.brief_why.format(why=" ".join(why)) if why else phrases.brief_no_reason,
+        phrases.brief_who.format(who=who) if who else phrases.brief_withheld,
+        phrases.brief_why.format(why=why) if why else phrases.brief_no_reason,
     ]
 
 
+def _is_a_name(text: str, language: Language) -> bool:
+    return any(map(str.isalpha, text)) and not language.transfers.withheld.fullmatch(plain(text))
+
+
+def _a_few_words(text: str, most: int) -> str:
+    """A name is text from outside, and must not keep the person listening."""
+    return " ".join([word[:_LONGEST_WORD] for word in text.split() if plain(word)][:most])
+
+
 class Briefing:
-    def __init__(self, caller: Caller, reason: str, language: Language) -> None:
+    def __init__(self, caller: Caller, reason: str, agent: Agent) -> None:
         self.deadline: float | None = LONGEST_SECONDS
         self.values: dict[str, str] = {}
-        self._language, self._lines = language, introduction(caller, reason, language)
+        self._language, self._lines = agent.language, introduction(caller, reason, agent)
         self._outbox = Outbox()
         self._unplayed: list[int] = []
         self._reminded = False

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import replace
 
 from bridge.agent import Agent
-from bridge.commands import EndCall, Message, Outbox, Span, Store
+from bridge.commands import EndCall, Message, Outbox, Span, Store, Transfer
 from bridge.dialogue.answer import Answer
 from bridge.dialogue.exchange import Exchange
 from bridge.dialogue.reply import About, Reply
@@ -12,7 +12,6 @@ from bridge.dialogue.script import Script, Situation
 from bridge.dialogue.stock import StockReplies
 from bridge.dialogue.transfer import Transfers
 from bridge.language import plain, split_words
-from bridge.routes import Target
 from bridge.turns.contract import ReplyState
 from bridge.turns.question import Question
 from bridge.turns.speaker import Role, Speaker
@@ -25,8 +24,8 @@ class Conversation:
     def __init__(self, agent: Agent, outbox: Outbox, speaker: Speaker, can_transfer: bool) -> None:
         self._agent, self._outbox, self._speaker = agent, outbox, speaker
         self._language = agent.language
-        transfers = Transfers(agent.targets, agent.language)
-        self.stock = StockReplies(agent.language.phrases, transfers, can_transfer, agent.call_back)
+        transfers = Transfers(agent.targets, agent.language, can_transfer)
+        self.stock = StockReplies(agent.language.phrases, transfers, agent.call_back)
         self.values: dict[str, str] = {}  # what has been collected, for the dialplan
         self._script = Script(agent, self.stock)
         self._draft: Exchange | None = None
@@ -84,10 +83,6 @@ class Conversation:
             for role, text in (("user", exchange.words), ("assistant", exchange.heard))
         ]
 
-    @property
-    def has_had_a_turn(self) -> bool:
-        return bool(self._history)
-
     def answer_for(self, job: int) -> Answer | None:
         """None if the job is stale."""
         answers = (each.answer for each in (self._draft, self._current) if each and each.answer)
@@ -126,8 +121,6 @@ class Conversation:
         reply, exchange.offers_keys = exchange.reply, offer_keys
         if exchange.answer:
             exchange.answer.confirm(doubtful_spans)
-            if self._language.named(words):
-                self.stock.transfers.reason = words
         if reply.stores and reply.stores != self._stored:
             exchange.storing = self._store(reply.stores)
         elif self._stored and (reply.withdraws or exchange.rejects(self._stored)):
@@ -142,8 +135,9 @@ class Conversation:
             self._speaker.say(clause, Role.NOTICE)
         self.announce(Reply([self._agent.greeting]))
 
-    def take_up_again(self, unavailable: Target) -> None:
-        self.stock.transfers.was_unavailable(unavailable)
+    def take_up_again(self, not_taken: Transfer) -> None:
+        self.stock.transfers.unavailable.append(not_taken.target)
+        self.stock.transfers.reason = not_taken.reason
         self._repeatable = self.stock.unavailable()
         self.announce(self._repeatable)
 
@@ -178,6 +172,8 @@ class Conversation:
         if current.interrupted or current.storing:
             return
         self._topic = reply.topic or self._topic
+        if current.answer and current.answer.is_about_business:
+            self.stock.transfers.reason = current.words
         lines = reply.lines[current.lines_said :]
         if current.offers_keys and not reply.understood:
             current.offers_keys = False

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bridge.agent import Agent
-from bridge.dialogue.transfer import spoken_name
+from bridge.dialogue.transfer import announcement
 
 
 def fixed_phrases(agent: Agent) -> Iterator[str]:
@@ -14,7 +14,5 @@ def fixed_phrases(agent: Agent) -> Iterator[str]:
         yield from filter(None, (opening.notice, opening.greeting))
     yield from (text for _, text in phrases if "{" not in text)
     for target in (None, *agent.targets):
-        name = spoken_name(target, agent.language)
-        yield phrases.transferring_to.format(name=name)
-        if target and target.warm:
-            yield phrases.trying.format(name=name)
+        for warm in {False, bool(target and target.warm)}:
+            yield announcement(target, warm, agent.language)

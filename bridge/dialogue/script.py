@@ -4,10 +4,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bridge.agent import Agent
+from bridge.dialogue.directory import Directory
 from bridge.dialogue.reply import About, Ask, Reply
 from bridge.dialogue.step import ValueStep
 from bridge.dialogue.stock import StockReplies
 from bridge.language import UNCLEAR, Intent, plain
+from bridge.routes import Target
 from bridge.turns.question import as_word
 from bridge.values.expected import Expected, Kind
 
@@ -26,7 +28,7 @@ class Situation(NamedTuple):
 class Script:
     def __init__(self, agent: Agent, stock: StockReplies) -> None:
         self._language, self._stock, self._phrases = agent.language, stock, agent.language.phrases
-        self._greeting = agent.greeting
+        self._greeting, self._directory = agent.greeting, Directory(agent.targets, agent.language)
         self._call_back = ValueStep(
             self._phrases.ask_number,
             Expected(Kind.PHONE, region=agent.region),
@@ -38,8 +40,7 @@ class Script:
     def reply_to(self, words: str, situation: Situation) -> Reply | None:
         """None if it is a question for the documents."""
         ask = situation.ask
-        ends_a_value = ask.question.so_far and not ask.question.confirming
-        if words == as_word("0") and not ends_a_value:
+        if ask.question.is_a_call_for_help(words):
             return self._stock.zero(ask)
         if ask.question.wants_yes_or_no:
             words = self._with_keys_for_yes_and_no(words)
@@ -51,7 +52,7 @@ class Script:
             situation = situation._replace(ask=(ask := ask.put_off), heard=False)
         if ask.about is About.REASON:
             return self._to_reason(intent, words, situation)
-        if target := self._stock.transfers.asked_for(words):
+        if target := self._target_in(words):
             return self._stock.person(words, target)
         if ask.about is About.VALUE:
             return self._in_step(intent, words, situation)
@@ -97,16 +98,32 @@ class Script:
         return None
 
     def _to_reason(self, intent: Intent | None, words: str, situation: Situation) -> Reply | None:
-        """It is asked once: nearly anything that the caller says puts them through."""
+        """It is asked once, and whatever is not a request of its own puts the caller through."""
         stock, ask = self._stock, situation.ask
-        if self._language.patterns.never_mind.search(plain(words)):
-            return stock.anything_else()
-        if intent in ("hold_on", "repeat") or (intent == "goodbye" and self._says_bye(words)):
-            return self._to_request(intent, words, situation)
-        if (target := stock.transfers.asked_for(words)) and target != ask.target:
-            return stock.person(words, target)
-        is_no_reason = intent in ("yes", "no", "okay", "noted", "thanks", "hello", "content")
-        return stock.with_reason(ask, "" if is_no_reason else words)
+        if target := self._directory.asked_for(words):
+            is_another = target != ask.target
+            return stock.person(words, target) if is_another else stock.with_reason(target, words)
+        if intent == "stop" or self._directory.refuses(words):
+            return (
+                None
+                if self._language.is_a_question(words.rpartition(", ")[2])
+                else stock.anything_else()
+            )
+        if intent == "call_back" and stock.can_call_back:
+            return self._call_back.begin(words)
+        if (
+            intent in ("hold_on", "repeat", "automated")
+            or self._says_bye(words)
+            or (intent == "hello" and "?" in words)
+        ):
+            return self._to_request(intent, words, situation) or stock.goodbye(interruptible=False)
+        return stock.with_reason(ask.target, "" if intent or words == UNCLEAR else words)
+
+    def _target_in(self, words: str) -> Target | None:
+        """One who is named, or who was not there just now."""
+        missed = self._stock.transfers.unavailable
+        again = missed and self._language.transfers.try_again.fullmatch(plain(words))
+        return self._directory.asked_for(words) or (missed[-1] if again else None)
 
     def _in_step(self, intent: Intent | None, words: str, situation: Situation) -> Reply | None:
         ask, patterns, step = situation.ask, self._language.patterns, self._call_back

@@ -16,9 +16,12 @@ from bridge.values.expected import Expected, Kind
 class StockReplies:
     phrases: Phrases
     transfers: Transfers
-    can_transfer: bool
     can_call_back: bool
     returns_to: Ask | None = None  # the step that a side question was asked in
+
+    @property
+    def can_transfer(self) -> bool:
+        return self.transfers.are_possible
 
     def listening(self, heard_as: str = "") -> Ask:
         question = self.phrases.listening
@@ -39,17 +42,15 @@ class StockReplies:
         return self._with_an_offer(self.phrases.unknown_rest)
 
     def person(self, words: str = "", target: Target | None = None) -> Reply:
-        cause = f"the caller asked for {target.name if target else 'a person'}"
-        return self._put_through(cause, target, words, ask_why=True)
+        return self.transfers.on_request(target, words) if self.can_transfer else self._no_way()
+
+    def with_reason(self, target: Target | None, reason: str) -> Reply:
+        return self.transfers.at_once(target, reason) if self.can_transfer else self._no_way()
 
     def zero(self, pending: Ask) -> Reply:
-        return self._put_through("the caller pressed 0", pending.target, "", ask_why=False)
-
-    def with_reason(self, pending: Ask, reason: str) -> Reply:
-        assert pending.target
-        return self.transfers.ring(
-            f"the caller asked for {pending.target.name}", pending.target, reason
-        )
+        if not self.can_transfer:
+            return self._no_way()
+        return self.transfers.at_once(pending.target, cause="the caller pressed 0")
 
     def unavailable(self) -> Reply:
         if self.can_call_back:
@@ -76,7 +77,7 @@ class StockReplies:
     def check_in(self, count: int, pending: Ask) -> Reply:
         phrases, put_off = self.phrases, pending.put_off or pending
         if put_off.about is About.REASON:
-            return self.with_reason(put_off, "")
+            return self.with_reason(put_off.target, "")
         if count <= 2:
             text = phrases.still_there if count == 1 else phrases.cannot_hear
             question = put_off.question._replace(text=text)
@@ -99,9 +100,7 @@ class StockReplies:
     def _transferring(self) -> str:
         return self.phrases.transferring_to.format(name=self.phrases.someone)
 
-    def _put_through(self, cause: str, target: Target | None, words: str, ask_why: bool) -> Reply:
-        if self.can_transfer:
-            return self.transfers.put_through(cause, target, words, ask_why)
+    def _no_way(self) -> Reply:
         return self._with_an_offer(self.phrases.cannot_transfer)
 
     def _with_an_offer(self, *lines: str) -> Reply:

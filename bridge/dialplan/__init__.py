@@ -13,7 +13,6 @@ from bridge.pbx import variables
 from bridge.pbx.freeswitch import watchdog
 
 FIRST_EXTENSION = 7000
-EXAMPLE_FALLBACK = "100"
 MOST_HAND_OVERS = 2  # a call that is with the agent yet again after these goes to voicemail
 
 
@@ -53,7 +52,7 @@ def render(
         keep_trailing_newline=True,
     )
     return templates.get_template(f"{pbx}.jinja").render(
-        entries=_entries(config),
+        entries=_entries(config, example="1000" if pbx is Pbx.FREESWITCH else "100"),
         config=config,
         host=host,
         audio=audio if config.websocket else "",
@@ -64,19 +63,17 @@ def render(
     )
 
 
-def _entries(config: Config) -> list[Entry]:
+def _entries(config: Config, example: str) -> list[Entry]:
     routes = {name: config.route(name) for name in config.agent_folders}
-    taken = {target.extension for each in routes.values() for target in each.targets.values()}
-    for route in routes.values():
-        taken.update(filter(None, (route.extension, route.fallback, route.fax)))
+    taken = {each for route in routes.values() for each in (route.extension, *route.destinations)}
     free = (each for each in map(str, itertools.count(FIRST_EXTENSION)) if each not in taken)
     return [
         Entry(
             name,
             route.extension or next(free),
             route.context,
-            route.fallback or EXAMPLE_FALLBACK,
-            route.mailbox or route.fallback or EXAMPLE_FALLBACK,
+            route.fallback or example,
+            route.voicemail or example,
             route.fax,
             is_example=not route.fallback,
         )

@@ -1,5 +1,6 @@
 """What a call needs from a PBX, and what it gives back, whatever the protocol."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -58,6 +59,7 @@ class Arrival:
     can_transfer: bool = False
     # Sets variables in mid-call, on a PBX that takes none once the caller has hung up.
     publish: Callable[[Variables], None] = lambda _: None
+    control_lost: asyncio.Event = field(default_factory=asyncio.Event)  # it can transfer no more
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ WATCHDOG = "AGENT_WATCHDOG"  # set by a dialplan that takes the call back if we 
 IN, OUT = "AGENT_IN_", "AGENT_OUT_"
 
 WATCHDOG_SECONDS = 5
-PUT_OFF_EVERY_SECONDS = 1.0
+HEARTBEAT_SECONDS = 1.0
 MAX_VALUE_CHARACTERS = 200
 _INTERPRETED = re.compile(r"[\x00-\x1f\x7f-\x9f\\]|(?<=\$)(?=[{\[(])|(?<=^ARRAY)(?=::)")
 

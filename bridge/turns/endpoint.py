@@ -58,6 +58,9 @@ class Endpoint:
         if moment.keyed and question.wants_yes_or_no and " " not in moment.words:
             # After a read-back it may be the first key of another number.
             return Verdict(1.0, _BETWEEN_KEYS if question.confirming else timing.min_wait)
+        if question.is_a_call_for_help(moment.words) and progress is not Progress.INVALID:
+            # Unless more keys follow, it is no fragment of a value.
+            return Verdict(1.0, _BETWEEN_KEYS if question.confirming else timing.dictation_gap)
         if progress is Progress.COMPLETE:
             return Verdict(probability, timing.min_wait)
         likely_more = moment.keyed or probability < _LIKELY_UNFINISHED

@@ -21,6 +21,11 @@ class Question(NamedTuple):
     def wants_dictation(self) -> bool:
         return self.expected is not None and self.expected.dictated
 
+    def is_a_call_for_help(self, words: str) -> bool:
+        """Only the zero key, however often, and not as the end of a value."""
+        keys = words.removesuffix(as_word("#")).split()
+        return set(keys) == {as_word("0")} and (self.confirming or not self.so_far)
+
     def value_in(self, words: str, language: Language) -> Reading:
         """The caller may go on from what they gave before, or begin again."""
         if not self.expected:

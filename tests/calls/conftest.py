@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-import os
 import shutil
+from pathlib import Path
 
 import pytest
 import pytest_asyncio
@@ -14,7 +14,6 @@ from bridge.config import Config, Listen, WebSocket
 from bridge.harness.caller import SyntheticCaller
 from bridge.harness.phone import Connection
 from bridge.harness.scenario import Scenario
-from bridge.routes import Route
 from bridge.server import serving
 
 NAMES = ("desk", "impatient", "formal")
@@ -38,7 +37,6 @@ async def server(tmp_path_factory):
         listen=listen,
         websocket=WebSocket(port=0, password=PASSWORD),
         agents=agents,
-        routes={"formal": Route(extension="7009")},
         data_folder=tmp_path_factory.mktemp("data"),
     )
     async with serving(config) as running:
@@ -48,13 +46,15 @@ async def server(tmp_path_factory):
 @pytest_asyncio.fixture(autouse=True, loop_scope="session")
 async def nothing_is_left_behind(server, caplog):
     def open_things():
-        return len(asyncio.all_tasks()), len(os.listdir("/proc/self/fd"))  # noqa: PTH208
+        # Not files, since the synthetic caller opens its voice's cache when it first speaks.
+        descriptors = [each for each in Path("/proc/self/fd").iterdir() if not each.is_file()]
+        return len(asyncio.all_tasks()), len(descriptors)
 
     caplog.set_level(logging.INFO, "bridge")
     before = open_things()
     yield
     for _ in range(200):
-        busy = server.operator.calls or server.operator.services.engines.scheduler.backlog
+        busy = server.switchboard.calls or server.switchboard.services.engines.scheduler.backlog
         if not busy and all(now <= then for now, then in zip(open_things(), before, strict=True)):
             return
         await asyncio.sleep(0.05)

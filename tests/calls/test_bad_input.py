@@ -1,6 +1,7 @@
 """Each ends at most its own call, with one log line that names the cause, and leaves nothing."""
 
 import asyncio
+import contextlib
 import logging
 import socket
 import struct
@@ -97,10 +98,24 @@ async def test_a_name_that_looks_like_replies_is_skipped(server, caplog):
         assert await agi.result() == "closed"
 
 
+async def test_audio_that_outlives_its_agi_session_is_promised_no_transfer(server, caplog):
+    caplog.set_level(logging.DEBUG, "bridge")
+    async with contextlib.AsyncExitStack() as stack:
+        async with dialled_through_agi(server, "desk") as (call_id, _):
+            first = Frame(Kind.UUID, call_id.bytes).encode()
+            _, writer = await stack.enter_async_context(
+                connected(server.asterisk.audiosocket, first)
+            )
+            await until(lambda: "answered by" in caplog.text)
+        await until(lambda: "ControlLost" in caplog.text)
+        writer.write(Frame(Kind.KEY, b"0").encode())
+        await until(lambda: "can't put you through" in caplog.text, 10)
+
+
 async def test_a_full_server_dials_nothing(server, caplog, monkeypatch):
-    monkeypatch.setattr(server.operator, "max_calls", 1)
+    monkeypatch.setattr(server.switchboard, "max_calls", 1)
     async with connected(server.asterisk.audiosocket, hello()):
-        await until(lambda: server.operator.calls)
+        await until(lambda: server.switchboard.calls)
         async with agi_session(server, "desk") as agi:
             assert await agi.carry_on() is None
     assert agi.variables["AGENT_RESULT"] == "refused"
@@ -114,8 +129,9 @@ async def test_a_dial_that_brings_no_audio_names_the_modules(server, caplog, mon
 
 
 async def test_a_check_that_a_port_is_open_is_no_complaint(server, caplog):
-    async with connected(server.asterisk.agi), connected(server.asterisk.audiosocket):
-        pass
+    async with contextlib.AsyncExitStack() as stack:
+        for port in (*server.asterisk.ports, server.freeswitch.port):
+            await stack.enter_async_context(connected(port))
     await asyncio.sleep(0.2)
     assert caplog.messages == []
 

@@ -58,7 +58,7 @@ async def test_a_listener_set_to_ulaw_hears_a_recording_and_refuses_linear(
     server, converse, mouth, tmp_path, caplog
 ):
     soundfile.write(tmp_path / "q.wav", mouth.say(RUBBISH["say"], "en_US-ljspeech-medium"), 16000)
-    listener = Asterisk(Config(listen=Listen(audiosocket_port=0, codec="ulaw")), server.operator)
+    listener = Asterisk(Config(listen=Listen(audiosocket_port=0, codec="ulaw")), server.switchboard)
     async with aclosing(listener.audiosocket) as port, aclosing(listener.agi):
         port.claim()
         await port.open()
@@ -98,8 +98,8 @@ async def test_the_llm_writes_from_the_facts_and_switches_between_agents(server,
     message = with_facts("When does the gate close and how much is a locker?", facts, desk.language)
     for name in ("desk", "impatient", "desk"):
         pieces = []
-        await server.operator.services.engines.write(
-            server.operator.agents[name], [message], pieces.append
+        await server.switchboard.services.engines.write(
+            server.switchboard.agents[name], [message], pieces.append
         )
         assert len(pieces) > 5
         assert "11 pm" in "".join(pieces)

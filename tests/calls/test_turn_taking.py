@@ -228,7 +228,7 @@ async def test_the_murmur_is_all_that_is_said_inside_the_story(recordings):
 
 
 async def test_only_the_confirmed_numbers_are_stored(recordings, server):
-    requests, damaged = server.operator.services.call_backs.read()
+    requests, damaged = server.switchboard.services.call_backs.read()
     assert sorted(request.number for request in requests) == ["2037578899", "4125550199"]
     assert ({request.caller_number for request in requests}, damaged) == ({"5550123"}, [])
 

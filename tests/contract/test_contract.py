@@ -19,6 +19,7 @@ from bridge.audio import pcm
 from bridge.audio.pcm import MODEL_RATE
 from bridge.harness.score import mentions
 from bridge.language import load_language
+from bridge.pbx.variables import WATCHDOG_SECONDS
 
 pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.timeout(400)]
 
@@ -193,7 +194,10 @@ async def a_blind_transfer_by_name_with_ringback(dial, **_):
     await caller.hears(GREETING)
     await ask(caller, "Put me through to billing, please.", "I'll put you through to billing now.")
     await caller.hears_tone(numbers.RINGBACK_HZ)
-    person = await caller.reaches(BILLING)
+    person = await caller.rings(BILLING)
+    person.dialog.answer()
+    await asyncio.sleep(WATCHDOG_SECONDS + 1)  # no timer of ours may outlive the transfer
+    await caller.talks_with(person)
     assert person.shown == ["transfer", ""]
 
 
@@ -262,12 +266,23 @@ async def a_warm_target_that_leads_to_the_agent_is_not_answered_by_it(dial, **_)
 
 
 @case
+async def a_person_can_pass_an_accepted_call_on(dial, pbx, **_):
+    caller = await press_zero(dial, SCREENED, TRYING)
+    person = await caller.rings(LETTINGS)
+    person.dialog.answer()
+    await person.hears_a_sound()
+    await person.press("1")
+    await asyncio.sleep(2)
+    await pbx.move(caller.number, BILLING)
+    await caller.reaches(BILLING)
+
+
+@case
 async def a_fax_goes_to_the_fax(dial, **_):
     caller = await dial(DESK)
     await caller.hears_a_sound()
-    await caller.dialog.say(
-        np.concatenate([tone(1100, 0.5, MODEL_RATE), pcm.silence(0.2, MODEL_RATE)])
-    )
+    beep = np.concatenate([tone(1100, 0.5, MODEL_RATE), pcm.silence(3, MODEL_RATE)])
+    await caller.dialog.say(np.tile(beep, 2)[: 9 * MODEL_RATE // 2])
     machine = await caller.reaches(numbers.FAX)
     assert machine.shown == ["fax", ""]
 

@@ -9,24 +9,11 @@ import pytest
 from lab import numbers
 from lab.numbers import DESK, FALLBACK, LETTINGS, SCREENED
 from lab.processes import is_running, wait_until
-from lab.site import INSTALLED
+from lab.site import GENERATED, INSTALLED, on_each
 
 from bridge import shipped
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
-GENERATED = [each for each in INSTALLED if each != "ami"]  # a bare call's dialplan is the admin's
-
-
-async def on_each(adapters, call):
-    """All at once, and a failure says on which."""
-
-    async def named(adapter):
-        try:
-            return await call(adapter)
-        except AssertionError as error:
-            raise AssertionError(f"{adapter}: {error}") from error
-
-    return dict(zip(adapters, await asyncio.gather(*map(named, adapters)), strict=True))
 
 
 async def test_a_pbx_that_restarts_in_mid_call_needs_no_restart_of_ours(site):
@@ -50,7 +37,17 @@ async def test_a_pbx_that_restarts_in_mid_call_needs_no_restart_of_ours(site):
 
 
 async def test_a_frozen_server_loses_no_caller_and_does_not_stall_the_pbx(site):
-    talking = await on_each(GENERATED, site.greeted)
+
+    async def move_elsewhere(adapter):
+        caller = await site.greeted(adapter)
+        await site.pbxs[adapter].move(caller.number, numbers.BILLING)
+        (person := await caller.rings(numbers.BILLING)).dialog.answer()
+        return caller, person
+
+    talking, moved = await asyncio.gather(
+        on_each(GENERATED, site.greeted), on_each(GENERATED, move_elsewhere)
+    )
+    await asyncio.sleep(0.5)
     site.server.process.send_signal(signal.SIGSTOP)
 
     async def arrive_meanwhile(adapter):
@@ -76,6 +73,7 @@ async def test_a_frozen_server_loses_no_caller_and_does_not_stall_the_pbx(site):
         caller.hang_up()
     await asyncio.sleep(4)
     await on_each(GENERATED, lambda adapter: talking[adapter].talks_with(people[adapter]))
+    await on_each(GENERATED, lambda adapter: moved[adapter][0].talks_with(moved[adapter][1]))
     assert not any(caller.is_being_rung_for for caller in talking.values())
 
 

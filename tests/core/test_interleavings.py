@@ -9,7 +9,10 @@ from world import World
 
 from bridge import commands, events
 from bridge.core import Core
+from bridge.dialogue.briefing import LONGEST_SECONDS, Briefing
 from bridge.language import UNCLEAR
+from bridge.pbx.line import Caller
+from bridge.routes import Route
 from bridge.values.expected import Expected, Kind
 from bridge.values.reading import spoken
 
@@ -60,6 +63,8 @@ def play(agent, can_transfer, script):
         match move:
             case "say" | "hum" | "wait":
                 getattr(call, move)(*details)
+            case "come_back" if call.ending and call.ending.transfer and call.ending.transfer.warm:
+                call.come_back()
             case "slow":
                 call.delays[details[0]] = details[1]
             case "key":
@@ -138,3 +143,46 @@ def test_no_number_is_stored_before_its_read_back_has_been_played(desk, script, 
             assert question == "Is that right?"
             assert value in call.finished
             assert value == f"I have {spoken(Expected(Kind.PHONE), command.number, desk.language)}."
+
+
+REQUESTS = ["Maria, please!", "Billing about my rent!", "Try again!", "Never mind!", "A person!"]
+transferring = st.one_of(
+    st.tuples(st.just("say"), st.sampled_from(REQUESTS), st.just(1)),
+    st.just(("come_back",)),
+    st.just(("wait", 9)),
+    moves,
+)
+
+
+@settings(max_examples=500)
+@given(st.lists(transferring, max_size=25))
+def test_transfers_go_only_to_targets_and_ask_each_at_most_once(desk, script):
+    warm = {"Maria": 1, "billing": 2, "operator": 3}
+    tables = {name: {"extension": extension, "warm": True} for name, extension in warm.items()}
+    targets = tuple(Route(fallback=9, targets=tables).targets.values())
+    call = play(replace(desk, targets=targets), True, script)
+    call.wait(200)
+    *held, last = call.of_kind(commands.EndCall)
+    assert call.ending is last
+    assert all(ending.transfer.warm for ending in held)
+    transfers = [ending.transfer for ending in (*held, last) if ending.transfer]
+    assert all(transfer.target in targets for transfer in transfers)
+    asked = [transfer.target for transfer in transfers if transfer.warm]
+    assert len(asked) == len(set(asked))
+    again = Core(call.agent, True)
+    assert all(again.handle(at, event) == issued for at, event, issued in call.core.log)
+
+
+@given(st.text(), st.text(), st.text(), st.lists(st.tuples(seconds, st.sampled_from("-230#"))))
+def test_only_key_1_accepts_a_call_and_a_briefing_always_ends(desk, number, name, reason, script):
+    briefing, now = Briefing(Caller(number, name), reason, desk), 0
+    issued = briefing.handle(now, events.CallStarted())
+    for pause, key in script:
+        now = min(now + pause, briefing.deadline or now)
+        said = [each.job for each in issued if isinstance(each, commands.Say)]
+        event = events.Played(said[-1], 1, 0) if key == "-" else events.KeyPressed(key)
+        issued += briefing.handle(now, event) if briefing.deadline else []
+    while briefing.deadline:
+        assert briefing.deadline <= LONGEST_SECONDS
+        issued += briefing.handle(briefing.deadline, events.TimePassed())
+    assert issued[-1].outcome is commands.Outcome.DECLINED

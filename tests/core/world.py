@@ -84,6 +84,13 @@ class World:
     def send(self, event):
         self._tell(event)
 
+    def come_back(self, seconds=20):
+        """From a warm transfer that was not taken."""
+        assert self.ending.transfer.warm
+        self.now, self.ending = self.now + seconds, None
+        self._pending.clear()
+        self._tell(events.CameBack())
+
     def let_finish(self):
         while not self.ending and (self._clips or self._pending):
             self.wait(0.05)

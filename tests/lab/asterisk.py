@@ -1,5 +1,6 @@
 """A real Asterisk on loopback, run from the tree that `make test` unpacks."""
 
+import asyncio
 import re
 import socket
 from pathlib import Path
@@ -24,7 +25,7 @@ _FOR_ANY_SIP_CALL = """pbx_config bridge_simple codec_ulaw codec_alaw codec_g722
     res_timing_timerfd res_sorcery_astdb res_sorcery_config res_sorcery_memory res_rtp_asterisk
     res_pjproject res_pjsip res_pjsip_session res_pjsip_pubsub res_pjsip_sdp_rtp
     res_pjsip_caller_id res_pjsip_endpoint_identifier_ip chan_pjsip"""
-_FOR_THE_LAB = "func_uuid func_uri func_callerid func_cut"
+_FOR_THE_LAB = "func_uuid func_uri func_callerid func_cut res_clioriginate"
 
 _PJSIP = """
 [loopback]
@@ -113,8 +114,19 @@ class Asterisk(LoggedProcess):
         # Sid's programs need sid's C library, so its own loader starts them.
         libraries = modules.parents[1]
         loader = next(libraries.glob("ld-linux*"))
-        asterisk = [TREE / "usr/sbin/asterisk", "-fnvvv", "-C", folder / "asterisk.conf"]
-        super().__init__([loader, "--library-path", libraries, *asterisk], folder)
+        asterisk = [TREE / "usr/sbin/asterisk", "-C", folder / "asterisk.conf"]
+        self._program = [loader, "--library-path", libraries, *asterisk]
+        super().__init__([*self._program, "-fnvvv"], folder)
+
+    async def command(self, command):
+        process = await asyncio.create_subprocess_exec(*self._program, "-rx", command, stdout=-1)
+        return (await process.communicate())[0].decode()
+
+    async def move(self, number, extension):
+        """As an operator's panel would."""
+        channels = await self.command("core show channels concise")
+        channel = re.search(rf"^(PJSIP/[^!]*)!.*!{number}!", channels, re.MULTILINE)[1]
+        await self.command(f"channel redirect {channel} {CONTEXT},{extension},1")
 
     def wait_until_ready(self):
         self.wait_for("Asterisk Ready")

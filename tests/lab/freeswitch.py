@@ -1,5 +1,7 @@
 """A real FreeSWITCH from the PATH, with a configuration that keeps it on loopback."""
 
+import asyncio
+import re
 import shutil
 import socket
 
@@ -118,6 +120,14 @@ class FreeSwitch(LoggedProcess):
 
     def wait_until_ready(self):
         self.wait_for("FreeSWITCH Started")
+
+    async def move(self, number, extension):
+        """As an operator's panel would."""
+        channel = re.search(rf"New Channel sofia/lab/{number}@.* \[(.*)]", self.log)[1]
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.control_port)
+        writer.write(f"auth lab\n\napi uuid_transfer {channel} {extension}\n\nexit\n\n".encode())
+        await reader.read()
+        writer.close()
 
     def close(self):
         self.kill()  # it takes seconds to stop by itself

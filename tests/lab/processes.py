@@ -51,14 +51,14 @@ class LoggedProcess:
     """A program that runs in `folder`, with its output in a file there."""
 
     def __init__(self, command: list[str | Path], folder: Path) -> None:
-        self._command, self._folder, self._log_file = command, folder, folder / "output.log"
+        self._arguments, self._folder, self._log_file = command, folder, folder / "output.log"
         self.start()
 
     def start(self) -> None:
         with self._log_file.open("ab") as log:
             self.forget_log()
             self.process = subprocess.Popen(
-                self._command, cwd=self._folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+                self._arguments, cwd=self._folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log
             )
 
     def kill(self) -> None:

@@ -20,6 +20,7 @@ from lab.sip import Phones
 
 ADAPTERS = ["audiosocket", "websocket", "websocket-plain-ulaw", "ami", "freeswitch"]
 INSTALLED = ADAPTERS if freeswitch.IS_INSTALLED else ADAPTERS[:-1]
+GENERATED = [each for each in INSTALLED if each != "ami"]  # a bare call's dialplan is the admin's
 GREETING, CLOSED_GREETING = "Elm Court desk, how can I help?", "The office is shut, but go ahead."
 
 _AGENT = f"""
@@ -174,6 +175,18 @@ class Site:
     def _closing(self, process):
         self._stack.callback(process.close)
         return process
+
+
+async def on_each(adapters, call):
+    """All at once, and a failure says on which."""
+
+    async def named(adapter):
+        try:
+            return await call(adapter)
+        except AssertionError as error:
+            raise AssertionError(f"{adapter}: {error}") from error
+
+    return dict(zip(adapters, await asyncio.gather(*map(named, adapters)), strict=True))
 
 
 def _make_certificate(folder, host):

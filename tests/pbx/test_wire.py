@@ -1,14 +1,20 @@
 import asyncio
+import json
 import random
+import re
+import shlex
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bridge.errors import ProtocolError
-from bridge.pbx.asterisk.agi import parse_request
+from bridge.pbx.asterisk.agi import parse_request, quoted
 from bridge.pbx.asterisk.byterate import ByteRateMeter
+from bridge.pbx.asterisk.control import parse_notice
+from bridge.pbx.asterisk.dial import audiosocket_takes_wideband
 from bridge.pbx.asterisk.frames import Frame, read_frame
+from bridge.pbx.variables import as_text
 
 
 async def frames_in(chunks):
@@ -80,3 +86,59 @@ def test_the_byte_rate_is_found_through_jitter_backlog_and_silence(
             arrived = max(arrived, sent + jitter.uniform(0, 0.05))
             meter.count(round(actual * packet), arrived)
     assert meter.settled == actual
+
+
+@given(st.text() | st.text('${}[]()\\"\n\r\0 aARY:'))
+def test_a_value_stays_one_piece_of_text_in_a_command(value):
+    text = as_text(value)
+    assert not re.search(r"[\0-\x1f\\]|\$[{\[(]|^ARRAY::", text)
+    assert shlex.split(f"SET VARIABLE X {quoted(value)}") == ["SET", "VARIABLE", "X", text]
+
+
+def test_an_ordinary_value_is_unchanged():
+    assert as_text('Zoë "Lu" O\'Neil, $25') == 'Zoë "Lu" O\'Neil, $25'
+
+
+JSON = st.recursive(
+    st.none() | st.integers() | st.text(max_size=3),
+    lambda inner: (
+        st.lists(inner)
+        | st.dictionaries(st.sampled_from(["event", "digit", "channel_variables", "__X"]), inner)
+    ),
+)
+
+
+@given(st.text() | JSON.map(json.dumps) | st.just('{"a":' * 5000))
+def test_any_control_message_is_a_notice_of_texts_or_a_protocol_error(text):
+    try:
+        notice = parse_notice(text)
+    except ProtocolError:
+        assert text.lstrip().startswith("{")
+    else:
+        texts = [notice.event, *notice.fields.values(), *notice.variables.values()]
+        assert all(isinstance(each, str) for each in texts)
+
+
+def test_plain_and_json_control_say_the_same():
+    plain = parse_notice("DTMF_END digit:# channel_id:17.2")
+    as_json = parse_notice('{"event":"DTMF_END","channel_id":"17.2","digit":"#"}')
+    assert (plain.event, plain.fields["digit"]) == (as_json.event, as_json.fields["digit"])
+    assert (plain.command("HANGUP"), as_json.command("HANGUP")) == (
+        "HANGUP",
+        '{"command": "HANGUP"}',
+    )
+
+
+@pytest.mark.parametrize(
+    ("version", "takes_it"),
+    [
+        ("18.26.4", False),
+        ("20.16.0", False),
+        ("20.17.0", True),
+        ("22.10.1~dfsg+~cs6", True),
+        ("24.0.0", True),
+        ("certified-22.8-cert1", False),
+    ],
+)
+def test_wideband_is_asked_only_of_an_audiosocket_that_labels_it(version, takes_it):
+    assert audiosocket_takes_wideband(version) == takes_it

@@ -8,11 +8,13 @@ from websockets.asyncio.server import ServerConnection
 
 from bridge import logs
 from bridge.config import Config
+from bridge.pbx.asterisk import watchdog
 from bridge.pbx.asterisk.agi import MAX_REQUEST_BYTES, AgiSession
 from bridge.pbx.asterisk.ami import ManagerLink
 from bridge.pbx.asterisk.audiosocket import AudioSocketLine, read_call_id
 from bridge.pbx.asterisk.bare import BareCall
-from bridge.pbx.asterisk.dialled import AUDIO, Dialler
+from bridge.pbx.asterisk.dial import AUDIO
+from bridge.pbx.asterisk.dialled import Dialler
 from bridge.pbx.asterisk.websocket import WebSocketLine
 from bridge.pbx.asterisk.websocket_port import WebSocketPort
 from bridge.pbx.line import Arrival, Switchboard
@@ -33,12 +35,21 @@ class Asterisk:
         for port in audio_ports:
             use_a_small_buffer(port.socket)
         self.ports = [*audio_ports, self.agi]
-        self._dialler = Dialler(config, switchboard, lambda: self.audiosocket.number)
+        self._dialler = Dialler(config, switchboard, self.audiosocket)
 
     async def _take_agi(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        if session := await AgiSession.accept(reader, writer):
-            logs.call_id.set(str(uuid.uuid4()))
-            await self._dialler.serve(session)
+        session = await AgiSession.accept(reader, writer)
+        if session is None:
+            return
+        with contextlib.suppress(ConnectionError):  # without a result the dialplan rings a person
+            match session.path.options.get("task"):
+                case "watchdog":
+                    await watchdog.hold_off(session)
+                case "result":
+                    await self._dialler.tell_the_result(session)
+                case _:
+                    logs.call_id.set(str(uuid.uuid4()))
+                    await self._dialler.take_the_call(session)
 
     async def _take_audio(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         audio_id = await read_call_id(reader)

@@ -3,11 +3,14 @@
 import asyncio
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
+from typing import TypeVar
 
 from bridge.errors import ProtocolError
 from bridge.pbx.line import Caller, Path, Variables
 from bridge.pbx.variables import as_text
+
+T = TypeVar("T")
 
 MAX_REQUEST_BYTES = 16384
 REPLY_SECONDS = 5.0
@@ -70,7 +73,7 @@ class AgiSession:
         mark = secrets.token_hex(8)
         expression = "".join(f"{mark}${{{name}}}" for name in names)
         self._writer.write(f'GET FULL VARIABLE "{expression}{mark}."\n'.encode())
-        reply = await self._promptly(f"{mark}.)\n".encode())
+        reply = await self._promptly(self._read(f"{mark}.)\n".encode()))
         values = reply.decode(errors="replace").split(mark)[1:-1]
         if len(values) != len(names):
             raise ProtocolError("the peer garbled an AGI reply")
@@ -82,33 +85,29 @@ class AgiSession:
 
     async def command(self, command: str) -> None:
         # Of two commands that wait in its socket together, Asterisk would never run the second.
-        await self._prompt_replies()
-        self.send(command)
-        await self._prompt_replies()
+        await self._promptly(self._replies())
+        self._send(command)
+        await self._promptly(self._replies())
 
-    def send(self, command: str) -> None:
-        """For one that takes as long as the call. `replies` waits for its end."""
+    def start(self, command: str) -> asyncio.Task[None]:
+        """For one that takes as long as the call. The task ends when it does."""
+        self._send(command)
+        return asyncio.create_task(self._replies())
+
+    def _send(self, command: str) -> None:
         self._unanswered += 1
         if not self._writer.is_closing():
             self._writer.write(f"{command}\n".encode())
 
-    async def replies(self) -> None:
-        """Waits, for as long as it takes, until all that was sent has been carried out."""
+    async def _replies(self) -> None:
         while self._unanswered:
-            self._count(await self._read(b"\n"))
+            line = await self._read(b"\n")
+            # Asterisk also sends a line of its own, HANGUP, when the caller goes.
+            self._unanswered -= bool(_REPLY.match(line))
 
-    async def _prompt_replies(self) -> None:
-        while self._unanswered:
-            self._count(await self._promptly(b"\n"))
-
-    def _count(self, line: bytes) -> None:
-        # Asterisk also sends a line of its own, HANGUP, when the caller goes.
-        self._unanswered -= bool(_REPLY.match(line))
-
-    async def _promptly(self, ending: bytes) -> bytes:
+    async def _promptly(self, answer: Awaitable[T]) -> T:
         try:
-            async with asyncio.timeout(REPLY_SECONDS):
-                return await self._read(ending)
+            return await asyncio.wait_for(answer, REPLY_SECONDS)
         except TimeoutError:
             raise ProtocolError("the peer did not answer an AGI command") from None
 

@@ -66,7 +66,10 @@ class _Connection(Manager):  # type: ignore[misc]
     async def ask(self, action: str, **fields: str) -> list[Message]:
         """The response, then any events that belong to it."""
         sent = {name: value.encode().decode(_BYTES_AS_THEY_ARE) for name, value in fields.items()}
-        reply, lost = self.send_action({"Action": action, **sent}), asyncio.create_task(self.wait())
+        reply, lost = (
+            self.send_action({"Action": action, **sent}),
+            asyncio.create_task(self.lost.wait()),
+        )
         try:
             await asyncio.wait([reply, lost], timeout=REPLY_SECONDS, return_when="FIRST_COMPLETED")
         finally:
@@ -76,9 +79,6 @@ class _Connection(Manager):  # type: ignore[misc]
             raise ProtocolError(f"AMI did not answer {action}")
         replies = reply.result() if isinstance(reply.result(), list) else [reply.result()]
         return [_decoded(each) for each in replies]
-
-    async def wait(self) -> None:
-        await self.lost.wait()
 
     def abort(self) -> None:
         if self.protocol:
@@ -104,7 +104,11 @@ class ManagerLink:
                 if not await self._use(connection):
                     pause = _RETRY_AFTER_REFUSAL_SECONDS
             except (OSError, ProtocolError) as error:
-                self._report(logging.WARNING, f"no connection, trying again: {error or 'timeout'}")
+                self._report(
+                    logging.WARNING, f"no connection, trying again: {str(error) or 'timeout'}"
+                )
+            except Exception:
+                log.exception("AMI: the connection was dropped by a fault in Turnbridge")
             finally:
                 self._connection = None
                 connection.abort()
@@ -144,7 +148,7 @@ class ManagerLink:
         self._report(logging.INFO, "connected")
         while not connection.lost.is_set():
             try:
-                await asyncio.wait_for(connection.wait(), PING_SECONDS)
+                await asyncio.wait_for(connection.lost.wait(), PING_SECONDS)
             except TimeoutError:
                 await connection.ask("Ping")
         raise ConnectionResetError("it was lost")
@@ -171,6 +175,6 @@ def _decoded(message: Any) -> Message:
     """Of a name that is repeated, the first value."""
     firsts = ((name, each[0] if isinstance(each, list) else each) for name, each in message.items())
     return {
-        name.lower(): value.encode(_BYTES_AS_THEY_ARE).decode(errors="replace")
+        name.lower(): value.encode(_BYTES_AS_THEY_ARE, "replace").decode(errors="replace")
         for name, value in firsts
     }

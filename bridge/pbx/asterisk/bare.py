@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bridge import logs
 from bridge.commands import Outcome
@@ -27,9 +27,10 @@ class BareCall:
     ami: ManagerLink
     line: AudioSocketLine
     _channel: str = ""  # its unique id: a name can be another call's after a restart
+    _tasks: asyncio.TaskGroup = field(default_factory=asyncio.TaskGroup)
 
     async def run(self, call_id: str) -> None:
-        async with asyncio.TaskGroup() as self._tasks:
+        async with self._tasks:
             try:
                 arrival = await self._arrival(await self._find(call_id))
             except ProtocolError as error:
@@ -65,7 +66,7 @@ class BareCall:
                 variables.NAME: name,
                 variables.CONTEXT: route.context or channel.get("context", ""),
                 variables.FALLBACK: route.fallback or "",
-                variables.MAILBOX: route.mailbox or route.fallback or "",
+                variables.MAILBOX: route.voicemail or "",
                 variables.FAX: route.fax or "fax",
                 variables.RESULT: Outcome.CLOSED,  # nothing can be set after a hang-up
             }

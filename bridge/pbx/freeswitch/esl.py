@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 
 from bridge.errors import ProtocolError
 from bridge.pbx.freeswitch.messages import Message, read_message
-from bridge.pbx.line import KEYS
+from bridge.pbx.line import KEYS, Variables
 from bridge.pbx.pace import Pace
+from bridge.pbx.variables import as_text
 
 REPLY_SECONDS = 5.0
 _REPLIES = ("command/reply", "api/response")
@@ -20,7 +21,10 @@ class EventSocket:
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.on_key: Callable[[str], None] = lambda _: None
+        self.our_host, self.our_port = writer.get_extra_info("sockname")
+        self.their_host, _ = writer.get_extra_info("peername")
         self._reader, self._writer = reader, writer
+        self._parked_again: asyncio.Future[Message] | None = None
         self._replies: deque[asyncio.Future[Message]] = deque()
         self._running: dict[tuple[str, str], asyncio.Future[Message]] = {}
         self._ended: asyncio.Future[ProtocolError | None] = asyncio.Future()
@@ -46,6 +50,27 @@ class EventSocket:
         if error := await asyncio.shield(self._ended):
             raise error
 
+    async def promptly_ends(self) -> None:
+        await asyncio.wait([self._ended], timeout=REPLY_SECONDS)
+
+    async def catch_up(self) -> None:
+        """Takes in all that FreeSWITCH has sent so far."""
+        await self.get(["uuid"])
+        if self.has_ended:
+            raise ConnectionResetError("the call has gone")
+
+    async def park_again(self, command: str) -> Message:
+        parked = self._parked_again = asyncio.Future()
+        try:
+            await self.command(command)
+            return await self._promptly(parked, "park")
+        finally:
+            self._parked_again = None
+
+    def set(self, values: Variables) -> None:
+        for name, value in values.items():
+            self.send(_execution("set", f"{name}={as_text(value)}"))
+
     def send(self, *commands: str) -> asyncio.Future[Message]:
         """In one piece, so that all of them arrive or none. Gives the last one's reply."""
         if not self._writer.is_closing():
@@ -70,7 +95,7 @@ class EventSocket:
     async def execute(self, application: str, data: str = "") -> Message:
         """The event that tells of its end. A reply says only that it has been queued."""
         ended = self._running[application, data] = asyncio.Future()
-        await self.command(execution(application, data))
+        await self.command(_execution(application, data))
         return await self._promptly(ended, application)
 
     async def _promptly(self, message: asyncio.Future[Message], awaited: str) -> Message:
@@ -88,6 +113,10 @@ class EventSocket:
             if not self._replies:
                 raise ProtocolError("an ESL reply came to no command")
             self._replies.popleft().set_result(message)
+        elif self._parked_again and event in ("CHANNEL_UNPARK", "CHANNEL_PARK"):
+            if event == "CHANNEL_PARK":
+                self._parked_again.set_result(message)
+                self._parked_again = None
         elif message.kind == "text/disconnect-notice" or event in _ENDINGS:
             self._end(None)
         elif event == "DTMF" and fields.get("DTMF-Digit") in KEYS:
@@ -106,7 +135,7 @@ def call_command(name: str, *headers: str) -> str:
     return "\n".join(["sendmsg", f"call-command: {name}", *headers])
 
 
-def execution(application: str, data: str = "") -> str:
+def _execution(application: str, data: str = "") -> str:
     arguments = [f"execute-app-arg: {data}"] if data else []
     return call_command("execute", f"execute-app-name: {application}", *arguments)
 

@@ -4,27 +4,51 @@ The dialplan starts it, and we put it off for as long as we are well.
 """
 
 import asyncio
+import contextlib
+from collections.abc import AsyncIterator
 
+from bridge.pbx import variables
+from bridge.pbx.freeswitch.channel import Channel
 from bridge.pbx.freeswitch.esl import EventSocket
-from bridge.pbx.variables import PUT_OFF_EVERY_SECONDS, WATCHDOG_SECONDS
 
 
-def start(call: str, fallback: str) -> str:
-    return f"sched_api +{WATCHDOG_SECONDS} turnbridge-{call} uuid_transfer {call} {fallback}"
+def _start(call: str, fallback: str) -> str:
+    seconds = variables.WATCHDOG_SECONDS
+    return f"sched_api +{seconds} turnbridge-{call} uuid_transfer {call} {fallback}"
 
 
-def stop(call: str) -> str:
+def _stop(call: str) -> str:
     return f"sched_del turnbridge-{call}"
 
 
 # The same, as a dialplan writes them.
 TO_FALLBACK = "${AGENT_FALLBACK} XML ${AGENT_CONTEXT}"
-START = f"AGENT_WATCHDOG=${{{start('${uuid}', TO_FALLBACK)}}}"
-STOP = f"${{{stop('${uuid}')}}}"
+START = f"{variables.WATCHDOG}=${{{_start('${uuid}', TO_FALLBACK)}}}"
+STOP = f"${{{_stop('${uuid}')}}}"
 
 
-async def keep_putting_off(esl: EventSocket, call: str, fallback: str) -> None:
-    """Through `api`, since each application that we run would cost a packet of the caller's."""
+@contextlib.asynccontextmanager
+async def held_off(esl: EventSocket, channel: Channel) -> AsyncIterator[None]:
+    if not channel.is_watched:
+        yield
+        return
+    heartbeat = asyncio.create_task(_keep_restarting(esl, channel))
+    try:
+        yield
+    finally:
+        heartbeat.cancel()
+        await asyncio.gather(heartbeat, return_exceptions=True)
+
+
+def stopping(channel: Channel) -> list[str]:
+    """Also for when someone else has moved the call, or the timer would take it from them."""
+    return [f"api {_stop(channel.id)}"] * channel.is_watched
+
+
+async def _keep_restarting(esl: EventSocket, channel: Channel) -> None:
+    """Through `api`, since each application that we ran would cost a packet of the caller's."""
+    known = channel.variables
+    fallback = variables.as_text(f"{known[variables.FALLBACK]} XML {known[variables.CONTEXT]}")
     while True:
-        await esl.command(f"api {stop(call)}", f"api {start(call, fallback)}")
-        await asyncio.sleep(PUT_OFF_EVERY_SECONDS)
+        await esl.command(f"api {_stop(channel.id)}", f"api {_start(channel.id, fallback)}")
+        await asyncio.sleep(variables.HEARTBEAT_SECONDS)
