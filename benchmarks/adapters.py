@@ -8,7 +8,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from lab.hearing import find
+from lab.hearing import RATE, find
 from lab.party import speech
 from lab.site import INSTALLED, Site, on_each
 
@@ -20,6 +20,7 @@ from bridge.harness.score import mentions
 
 DESK = load_agent("desk", shipped.AGENTS / "desk")
 STEPS = load_scenario(shipped.SCENARIOS / "handbook.toml").step
+ROUNDS = 2
 _QUIET_SECONDS = 1.0
 
 
@@ -36,7 +37,7 @@ async def ask(caller, question):
 def begins_with_the_answer(caller, step, replied):
     sentences = (sentence for passage in DESK.passages for sentence in passage.sentences)
     answers = (each for each in sentences if mentions(each, step.expect[0], DESK.language))
-    sound = caller.sound(replied - 0.2)[: 12 * 8000]
+    sound = caller.sound(replied - 0.2)[: 12 * RATE]
     return any((found := find(answer, sound)) and found[0] < 0.4 for answer in answers)
 
 
@@ -51,6 +52,8 @@ async def measure(site):
         for adapter in INSTALLED[first:] + INSTALLED[:first]:
             times[adapter, step] = await ask(callers[adapter], step.say)
     await asyncio.sleep(8)
+    for caller in callers.values():
+        caller.hang_up()
     return {
         (adapter, step): 1000 * (replied - asked)
         for (adapter, step), (asked, replied) in times.items()
@@ -61,14 +64,19 @@ async def measure(site):
 async def main():
     with tempfile.TemporaryDirectory() as folder:
         async with Site(Path(folder)).running(INSTALLED) as site:
-            gaps = await measure(site)
-    shared = [step for step in STEPS if all((adapter, step) in gaps for adapter in INSTALLED)]
-    print(f"{len(shared)} of {len(STEPS)} replies began with the answer on every adapter")
+            rounds = [await measure(site) for _ in range(ROUNDS)]
+    turns = [
+        {adapter: gaps[adapter, step] for adapter in INSTALLED if (adapter, step) in gaps}
+        for gaps in rounds
+        for step in STEPS
+    ]
+    shared = [turn for turn in turns if len(turn) == len(INSTALLED)]
+    print(f"{len(shared)} of {len(turns)} replies began with the answer on every adapter")
     rows = [["adapter", "began with the answer", "median ms", "median ms more than AudioSocket"]]
     for adapter in INSTALLED:
-        own = [gaps[adapter, step] for step in shared]
-        more = [gaps[adapter, step] - gaps["audiosocket", step] for step in shared]
-        right = sum((adapter, step) in gaps for step in STEPS)
+        own = [turn[adapter] for turn in shared]
+        more = [turn[adapter] - turn["audiosocket"] for turn in shared]
+        right = sum(adapter in turn for turn in turns)
         rows.append([adapter, right, *(round(statistics.median(each)) for each in (own, more))])
     print_table(rows)
 

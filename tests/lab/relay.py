@@ -9,7 +9,7 @@ from bridge.pbx.asterisk.frames import Kind, read_frame
 
 async def without_keys(host, port):
     async def relay(reader, writer):
-        with contextlib.suppress(OSError), contextlib.closing(writer):
+        with contextlib.suppress(OSError, asyncio.CancelledError), contextlib.closing(writer):
             far_reader, far_writer = await asyncio.open_connection(host, port)
             await asyncio.gather(_pass_on(reader, far_writer), _pass_on(far_reader, writer))
 

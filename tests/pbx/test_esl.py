@@ -129,6 +129,11 @@ def udp(host):
     return each
 
 
+def waiting_at(receiver):
+    with contextlib.suppress(BlockingIOError):
+        return receiver.recv(9000)
+
+
 async def test_only_the_calls_own_source_is_heard_and_answered_in_its_own_size():
     async with event_socket() as (esl, reader, writer):
         line = UnicastLine(esl, None)
@@ -154,9 +159,10 @@ async def test_only_the_calls_own_source_is_heard_and_answered_in_its_own_size()
             for _ in range(4):
                 line.send(pcm.silence(0.02, 8000))
             assert [len(call.recv(9000)) for _ in range(2)] == [480, 480]
-            for each in (call, neighbour, stranger):
-                with pytest.raises(BlockingIOError):
-                    each.recv(9000)
+            assert [waiting_at(each) for each in (call, neighbour, stranger)] == [None] * 3
+            for _ in range(90):  # some silence is left out, so that FreeSWITCH can catch up
+                line.send(pcm.silence(0.02, 8000))
+            assert 50 < len(list(iter(lambda: waiting_at(call), None))) < 60
         await line.aclose()
 
 

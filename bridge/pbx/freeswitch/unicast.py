@@ -24,6 +24,7 @@ STOPPED_SECONDS = 1.0  # it sends filler even on hold, so nothing at all means t
 _RATES = {str(rate): rate for rate in (8000, 16000, 24000, 32000, 48000)}
 _PACKET_MILLISECONDS = range(10, 121, 10)
 _LARGEST_DATAGRAM = 16384
+_SKIP_AFTER_SILENT_PACKETS = 15  # longer than the pause between two clauses
 _FILLER = b"\xff"
 
 
@@ -124,7 +125,8 @@ class _Stream:
         )
         self._whole_sizes = [2 * wire_rate * each // 1000 for each in _PACKET_MILLISECONDS]
         self._source: tuple[str, int] | None = None
-        self._packet_bytes, self._unsent = 0, b""
+        self._packet_bytes = self._silent_packets = 0
+        self._unsent = b""
 
     @property
     def began(self) -> bool:
@@ -150,5 +152,10 @@ class _Stream:
         self._unsent += pcm.to_linear(self._outward.convert(frame))
         while len(self._unsent) >= (size := self._packet_bytes):
             packet, self._unsent = self._unsent[:size], self._unsent[size:]
+            self._silent_packets = 0 if any(packet) else self._silent_packets + 1
+            # FreeSWITCH queues what arrives in a burst, and would stay that far behind for good.
+            if self._silent_packets == _SKIP_AFTER_SILENT_PACKETS:
+                self._silent_packets = 0
+                continue
             with contextlib.suppress(OSError):  # the event socket tells why
                 self._socket.sendto(packet, self._source)
