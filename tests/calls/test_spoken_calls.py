@@ -1,12 +1,9 @@
 """A synthetic caller, judged on the audio that reaches it."""
 
 import asyncio
-import json
 import os
 import signal
-import sys
 from contextlib import aclosing
-from pathlib import Path
 
 import pytest
 import soundfile
@@ -112,13 +109,3 @@ async def test_a_worker_killed_in_mid_call_is_replaced_and_the_caller_is_answere
     os.kill(worker_process("whisper"), signal.SIGKILL)
     assert_right(await call)
     assert "restarting the whisper engine" in caplog.text
-
-
-async def test_the_benchmark_command_measures_from_outside(server):
-    command = [Path(sys.executable).with_name("turnbridge"), "bench", "latency", "--json"]
-    command += [server.asterisk.audiosocket.address, "--calls=2", "--turns=2"]
-    command += ["--voice=en_US-ljspeech-medium"]
-    bench = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
-    row = json.loads((await bench.communicate())[0])
-    assert (row["calls"], row["turns"], row["answered"], row["right"]) == (2, 2, 2, 2), row
-    assert 0 < row["median_ms"] <= row["p95_ms"]

@@ -59,12 +59,11 @@ async def test_a_real_sip_client_gets_an_answer_that_whisper_understands(site, e
             heard = phone.wait_for_pause()
             if len(ear.sentences(heard, RATE)[0].text) < len(RUBBISH[1]) / 2:  # only a filler
                 heard = phone.wait_for_pause(after=len(heard))
+            assert "Tuesday" in str(ear.sentences(heard, RATE))
             phone.press("0")
-            return str(ear.sentences(heard, RATE)), phone.wait_for_pause()
+            site.server.wait_for(r"(?s)call (\S+) answered [^\n]*5550001.*\1 ended, transfer")
 
-    answer, _ = await asyncio.to_thread(call)
-    assert "Tuesday" in answer
-    assert "ended, transfer: the caller pressed 0" in site.server.log
+    await asyncio.to_thread(call)
 
 
 async def test_dialplans_written_by_hand(site, by_hand):
