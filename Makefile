@@ -25,13 +25,13 @@ test: test-tools
 
 # Calls mostly wait, so the other tests run beside them, on the CPU time that they leave.
 test-calls:
-	$(BIN)/pytest $(CALLS)
+	$(BIN)/pytest -p no:cacheprovider $(CALLS)
 
 test-own-server:
 	$(BIN)/pytest -p no:cacheprovider tests/own_server
 
 test-the-rest:
-	nice -n 19 $(BIN)/pytest -p no:cacheprovider $(addprefix --ignore=,$(CALLS) tests/own_server)
+	nice -n 19 $(BIN)/pytest $(addprefix --ignore=,$(CALLS) tests/own_server)
 
 install: build-tools
 	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models

@@ -91,7 +91,10 @@ class Core:
                 self._hearing_failed = False
                 floor.recognised(job, transcript)
             case events.Recognised(job, transcript) if answer := conversation.answer_for(job):
-                answer.heard_again(transcript.text)
+                if reply := conversation.request_in(transcript.text):
+                    self._announce(now, reply)
+                else:
+                    answer.heard_again(transcript.text)
             case events.Found(job, finding) if answer := conversation.answer_for(job):
                 answer.found(finding)
             case events.Wrote(job, text, finished) if answer := conversation.answer_for(job):

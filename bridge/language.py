@@ -139,6 +139,7 @@ class TransferPatterns(Table):
     opening: str
     who: str
     requests: tuple[str, ...]
+    short_requests: tuple[str, ...]
     refusal: Pattern
     only_asks_about: Pattern
     gives_a_reason: Pattern

@@ -10,7 +10,7 @@
   <!-- A call that keeps coming back to the agent ends in voicemail. -->
   <extension name="turnbridge-desk-voicemail">
     <condition field="destination_number" expression="^7000$"/>
-    <condition field="${AGENT_HAND_OVERS}" expression="^III">
+    <condition field="${AGENT_VISITS}" expression="^III">
       <action application="answer"/>
       <action application="voicemail" data="default $${domain} 1000"/>
     </condition>
@@ -18,14 +18,14 @@
   <!-- Turnbridge keeps putting the watchdog off. If it is frozen or cut off, the fallback rings. -->
   <extension name="turnbridge-desk">
     <condition field="destination_number" expression="^7000$">
-      <action application="export" data="AGENT_HAND_OVERS=${AGENT_HAND_OVERS}I"/>
+      <action application="export" data="AGENT_VISITS=${AGENT_VISITS}I"/>
       <action application="set" data="AGENT_CONTEXT=${context}"/>
       <action application="set" data="AGENT_FALLBACK=1000"/>
       <action application="set" data="AGENT_FAX="/>
       <action application="set" data="AGENT_RESULT="/>
       <action application="set" data="AGENT_WATCHDOG=${sched_api +5 turnbridge-${uuid} uuid_transfer ${uuid} ${AGENT_FALLBACK} XML ${AGENT_CONTEXT}}"/>
       <action application="socket" data="127.0.0.1:8084/desk async full"/>
-      <action application="eval" data="${sched_del turnbridge-${uuid}}"/>
+      <action application="eval" data="${sched_del turnbridge-${uuid}}${msleep 50}"/>
       <action application="transfer" data="${AGENT_FALLBACK} XML ${AGENT_CONTEXT}"/>
     </condition>
   </extension>

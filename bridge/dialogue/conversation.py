@@ -135,6 +135,10 @@ class Conversation:
             self._speaker.say(clause, Role.NOTICE)
         self.announce(Reply([self._agent.greeting]))
 
+    def request_in(self, second_hearing: str) -> Reply | None:
+        """What was taken for a question may prove to be a request for a target."""
+        return self._script.to_a_request_by_name(second_hearing)
+
     def take_up_again(self, not_taken: Transfer) -> None:
         self.stock.transfers.unavailable.append(not_taken.target)
         self.stock.transfers.reason = not_taken.reason

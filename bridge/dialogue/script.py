@@ -9,7 +9,6 @@ from bridge.dialogue.reply import About, Ask, Reply
 from bridge.dialogue.step import ValueStep
 from bridge.dialogue.stock import StockReplies
 from bridge.language import UNCLEAR, Intent, plain
-from bridge.routes import Target
 from bridge.turns.question import as_word
 from bridge.values.expected import Expected, Kind
 
@@ -52,8 +51,8 @@ class Script:
             situation = situation._replace(ask=(ask := ask.put_off), heard=False)
         if ask.about is About.REASON:
             return self._to_reason(intent, words, situation)
-        if target := self._target_in(words):
-            return self._stock.person(words, target)
+        if reply := self.to_a_request_by_name(words):
+            return reply
         if ask.about is About.VALUE:
             return self._in_step(intent, words, situation)
         if self._calls_off(words, situation):
@@ -63,6 +62,13 @@ class Script:
         if words == UNCLEAR:
             return replace(ask.again(self._phrases.unclear), understood=False)
         return self._to_request(intent, words, situation) or self._to_answer(intent, situation)
+
+    def to_a_request_by_name(self, words: str) -> Reply | None:
+        """Or to one for the target who was not there just now."""
+        missed = self._stock.transfers.unavailable
+        again = missed and self._language.transfers.try_again.fullmatch(plain(words))
+        target = self._directory.asked_for(words) or (missed[-1] if again else None)
+        return self._stock.person(words, target) if target else None
 
     def _with_keys_for_yes_and_no(self, words: str) -> str:
         hearing = self._language.hearing
@@ -100,30 +106,19 @@ class Script:
     def _to_reason(self, intent: Intent | None, words: str, situation: Situation) -> Reply | None:
         """It is asked once, and whatever is not a request of its own puts the caller through."""
         stock, ask = self._stock, situation.ask
-        if target := self._directory.asked_for(words):
+        if target := self._directory.asked_for(words, only_in_full=True):
             is_another = target != ask.target
             return stock.person(words, target) if is_another else stock.with_reason(target, words)
         if intent == "stop" or self._directory.refuses(words):
-            return (
-                None
-                if self._language.is_a_question(words.rpartition(", ")[2])
-                else stock.anything_else()
-            )
+            asks_instead = self._language.is_a_question(words.rpartition(", ")[2])
+            return None if asks_instead else stock.anything_else()
         if intent == "call_back" and stock.can_call_back:
             return self._call_back.begin(words)
-        if (
-            intent in ("hold_on", "repeat", "automated")
-            or self._says_bye(words)
-            or (intent == "hello" and "?" in words)
-        ):
-            return self._to_request(intent, words, situation) or stock.goodbye(interruptible=False)
+        if intent == "goodbye" and self._says_bye(words):
+            return stock.goodbye(interruptible=False)
+        if intent in ("hold_on", "repeat", "automated") or (intent == "hello" and "?" in words):
+            return self._to_request(intent, words, situation)
         return stock.with_reason(ask.target, "" if intent or words == UNCLEAR else words)
-
-    def _target_in(self, words: str) -> Target | None:
-        """One who is named, or who was not there just now."""
-        missed = self._stock.transfers.unavailable
-        again = missed and self._language.transfers.try_again.fullmatch(plain(words))
-        return self._directory.asked_for(words) or (missed[-1] if again else None)
 
     def _in_step(self, intent: Intent | None, words: str, situation: Situation) -> Reply | None:
         ask, patterns, step = situation.ask, self._language.patterns, self._call_back

@@ -13,7 +13,6 @@ from bridge.pbx import variables
 from bridge.pbx.freeswitch import watchdog
 
 FIRST_EXTENSION = 7000
-MOST_HAND_OVERS = 2  # a call that is with the agent yet again after these goes to voicemail
 
 
 class Pbx(StrEnum):
@@ -41,6 +40,10 @@ def render(
     host = host or config.listen.host
     if host == "0.0.0.0":
         raise ConfigError("listen.host is every address: name the one for the PBX with --host")
+    is_asterisk = pbx in (Pbx.ASTERISK, Pbx.FREEPBX)
+    port = "agi_port" if is_asterisk else "esl_port"
+    if not getattr(config.listen, port):
+        raise ConfigError(f"listen.{port} is 0, which takes any port: a dialplan needs a fixed one")
     if (plain or ulaw) and not config.websocket:
         raise ConfigError("--plain and --ulaw need a [websocket] table in the configuration")
     audio = "&audio=websocket" + "&control=plain" * plain + "&codec=ulaw" * ulaw
@@ -56,7 +59,7 @@ def render(
         config=config,
         host=host,
         audio=audio if config.websocket else "",
-        most_hand_overs=MOST_HAND_OVERS,
+        most_visits=variables.MOST_VISITS,
         watchdog=watchdog,
         briefing_seconds=round(briefing.LONGEST_SECONDS),
         watchdog_seconds=variables.WATCHDOG_SECONDS,
@@ -66,6 +69,11 @@ def render(
 def _entries(config: Config, example: str) -> list[Entry]:
     routes = {name: config.route(name) for name in config.agent_folders}
     taken = {each for route in routes.values() for each in (route.extension, *route.destinations)}
+    for name, route in routes.items():
+        if route.extension == example and not route.fallback:
+            raise ConfigError(
+                f"routes.{name}: expected a fallback, as the usual {example} is taken"
+            )
     free = (each for each in map(str, itertools.count(FIRST_EXTENSION)) if each not in taken)
     return [
         Entry(

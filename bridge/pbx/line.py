@@ -31,14 +31,14 @@ class Stage(StrEnum):
     BACK = "back"  # the caller, when that person did not take the call
 
 
-class Path(NamedTuple):
+class AgentPath(NamedTuple):
     """What a dialplan writes after our address, such as `desk?stage=back`."""
 
     agent_name: str
     options: dict[str, str]
 
     @classmethod
-    def parse(cls, text: str) -> "Path":
+    def parse(cls, text: str) -> "AgentPath":
         name, _, query = text.partition("?")
         return cls(unquote(name).strip("/"), dict(parse_qsl(query)))
 

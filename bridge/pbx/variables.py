@@ -15,9 +15,11 @@ CONTEXT = "AGENT_CONTEXT"
 FALLBACK = "AGENT_FALLBACK"
 MAILBOX = "AGENT_MAILBOX"
 FAX = "AGENT_FAX"
+VISITS = "AGENT_VISITS"
 WATCHDOG = "AGENT_WATCHDOG"  # set by a dialplan that takes the call back if we fall silent
 IN, OUT = "AGENT_IN_", "AGENT_OUT_"
 
+MOST_VISITS = 3  # a call that comes to the agent yet again goes to voicemail
 WATCHDOG_SECONDS = 5
 HEARTBEAT_SECONDS = 1.0
 MAX_VALUE_CHARACTERS = 200

@@ -102,6 +102,16 @@ async def test_dialplans_written_by_hand(site, by_hand):
     )
 
 
+async def test_ami_does_not_guess_between_two_calls_with_one_uuid(site):
+    first = await site.greeted("ami", "7500")
+    second = await site.greeted("ami", "7500")
+    await second.say("Can I speak to a real person?")
+    await second.hears("Sorry, I can't put you through on this line.")
+    assert not first.is_being_rung_for
+    first.hang_up()
+    second.hang_up()
+
+
 async def test_the_ends_of_the_line(site, by_hand):
     async def freepbx_knows_a_missing_target_from_its_catch_all():
         caller = await site.dial(by_hand, "7405")

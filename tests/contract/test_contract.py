@@ -127,6 +127,21 @@ async def a_call_that_keeps_coming_back_ends_in_voicemail(dial, **_):
 
 
 @case
+async def but_its_third_visit_can_still_reach_a_person(dial, pbx, **_):
+    caller = await dial(DESK)
+    for _ in range(2):
+        await caller.hears_a_sound()
+        await caller.press("0")
+        (await caller.rings(FALLBACK)).dialog.answer()
+        await asyncio.sleep(0.5)
+        caller.listened_to = caller.dialog.now()
+        await pbx.move(caller.number, DESK)
+    await caller.hears(GREETING)
+    await caller.press("0")
+    await caller.reaches(FALLBACK)
+
+
+@case
 async def greeting_question_and_our_hang_up(dial, **_):
     caller = await dial(DESK)
     await caller.hears(GREETING)

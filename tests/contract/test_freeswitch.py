@@ -6,8 +6,9 @@ import re
 import pytest
 import pytest_asyncio
 from lab import freeswitch
-from lab.numbers import FALLBACK, RINGBACK_HZ
+from lab.numbers import DESK_WHEN_CLOSED, FALLBACK, RINGBACK_HZ
 from lab.rtp import G711
+from lab.site import CLOSED_GREETING
 
 from bridge.dialplan import Pbx, render
 
@@ -62,7 +63,8 @@ async def test_dialplans_written_by_hand(site, by_hand):
 
 async def test_opus_at_48_khz_and_a_change_of_codec_in_mid_call(site):
     async def call(first, then=None):
-        caller = await site.greeted("freeswitch", codec=first)
+        caller = await site.dial("freeswitch", DESK_WHEN_CLOSED, codec=first)  # it was transferred
+        await caller.hears(CLOSED_GREETING)
         if then:
             caller.dialog.codec = then
             assert await caller.dialog.send_invite() == 200

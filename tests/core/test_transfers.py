@@ -63,6 +63,7 @@ def where(call):
     [
         ("Good morning, Maria Lopez please.", "201"),
         ("Is Maria free?", "201"),
+        ("Can I speak to Maria? Is she there?", "201"),
         ("May I speak with Ms. Lopez? It's John.", "201"),
         ("Can I speak to, um, Maria? It is about my lease.", "201"),
         ("Can I speak to billing? No, sorry, Maria.", "201"),
@@ -70,6 +71,8 @@ def where(call):
         ("Billing, thanks.", "205"),
         ("I don't know what this charge is, can I speak to billing?", "205"),
         ("Can you put me through to I.T.?", "207"),
+        ("Can I speak to it, please?", "207"),
+        ("I need a billing department.", "205"),
         ("Can I speak to Doctor Patel?", "208"),
         ("I'm trying to reach Jose.", "209"),
         ("Transfer me to sales and marketing.", "210"),
@@ -100,6 +103,12 @@ def test_a_blind_transfer_is_announced_to_its_end_whatever_the_caller_does(call)
     assert where(call) == ("205", False, "")
 
 
+def test_a_name_that_only_the_second_hearing_gets_is_put_through(call):
+    call.misheard = {"Can I speak to billing?": "Can I speak to building?"}
+    assert call.ask("Can I speak to billing?").endswith("I'll put you through to billing now.")
+    assert where(call)[0] == "205"
+
+
 def test_a_name_that_is_not_configured_goes_to_the_fallback(call):
     call.ask("Put me through to extension 900.")
     assert where(call) is None
@@ -127,6 +136,8 @@ def test_a_line_that_cannot_transfer_says_so(desk):
             "My booking, I need to cancel it.",
         ),
         (["Maria, please.", "No."], ""),
+        (["Is Maria there?", "It's about billing."], "It's about billing."),
+        (["Is Maria there?", "Billing."], "Billing."),
     ],
 )
 def test_the_reason_is_asked_for_only_if_none_was_given(call, turns, reason):

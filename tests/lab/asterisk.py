@@ -67,7 +67,7 @@ exten => _[1-3]0X,1,Set(CALLERID(name)=)  ; Asterisk would put a line break into
  same => n,Dial(PJSIP/phone/sip:${{EXTEN}}-${{AGENT_RESULT}}-${{AGENT_OUT_CALL_BACK}}@{people})
 exten => 900,1,Goto(7002,1)
 exten => 901,1,Goto(7004,1)
-exten => 7100,1,Set(AGENT_IN_HOURS=Closed)
+exten => 7100,1,ExecIfTime(00:00-23:59,*,*,*?Set(AGENT_IN_HOURS=Closed))
  same => n,Set(CHANNEL(hangup_handler_push)=report,s,1)
  same => n,Goto(7000,1)
 exten => 7101,1,Set(CALLERID(name)=${{URIDECODE({name})}})
@@ -125,7 +125,7 @@ class Asterisk(LoggedProcess):
     async def move(self, number, extension):
         """As an operator's panel would."""
         channels = await self.command("core show channels concise")
-        channel = re.search(rf"^(PJSIP/[^!]*)!.*!{number}!", channels, re.MULTILINE)[1]
+        channel = re.search(rf"^(PJSIP/[^!]*)!(?!.*AppDial).*!{number}!", channels, re.MULTILINE)[1]
         await self.command(f"channel redirect {channel} {CONTEXT},{extension},1")
 
     def wait_until_ready(self):
@@ -150,5 +150,5 @@ class Asterisk(LoggedProcess):
 
 
 def _goes_in(file, printed):
-    section = re.search(rf"this goes in {file}.*\n((;   .*\n)+)", printed)
+    section = re.search(rf"it goes in {file}.*\n.*\n((;   .*\n)+)", printed)
     return section[1].replace(";   ", "") if section else ""

@@ -88,7 +88,8 @@ targets.operator = {{ extension = 901, warm = true }}
 """
 # As docs/asterisk.md has it.
 _BARE = """exten => _700[0-4],1,Dial(AudioSocket/{address}/${{UUID()}}/c(slin),,g)
- same => n,Goto(100,1)"""
+ same => n,Goto(100,1)
+exten => 7500,1,Dial(AudioSocket/{address}/40325ec2-5efd-4bd3-805f-53576e581d13/c(slin))"""
 
 
 class Site:

@@ -49,6 +49,18 @@ def test_freeswitchs_is_xml_that_matches_only_the_extension():
     assert root.find(".//*[@application='voicemail']").get("data") == "default sales 300"
 
 
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"listen": {"agi_port": 0}}, "a fixed one"),
+        ({"routes": {"desk": {"extension": 100}}}, "fallback"),
+    ],
+)
+def test_a_dialplan_that_could_not_work_is_not_printed(settings, cause):
+    with pytest.raises(ConfigError, match=cause):
+        render(Pbx.ASTERISK, Config.model_validate(settings))
+
+
 def test_every_address_is_none_for_a_dialplan():
     config = Config.model_validate({"listen": {"host": "0.0.0.0", "allow": "10.8.0.2"}})
     with pytest.raises(ConfigError, match="--host"):

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 from bridge.errors import ProtocolError
 from bridge.pbx.asterisk.agi import parse_request, quoted
+from bridge.pbx.asterisk.audiosocket import AudioSocketLine
 from bridge.pbx.asterisk.byterate import ByteRateMeter
 from bridge.pbx.asterisk.control import parse_notice
 from bridge.pbx.asterisk.dial import audiosocket_takes_wideband
-from bridge.pbx.asterisk.frames import Frame, read_frame
+from bridge.pbx.asterisk.frames import Frame, Kind, read_frame
 from bridge.pbx.variables import as_text
 
 
@@ -142,3 +143,23 @@ def test_plain_and_json_control_say_the_same():
 )
 def test_wideband_is_asked_only_of_an_audiosocket_that_labels_it(version, takes_it):
     assert audiosocket_takes_wideband(version) == takes_it
+
+
+@given(st.text("0123#", max_size=6), st.booleans(), st.randoms())
+def test_each_key_counts_once_whether_or_not_audiosocket_sends_it_too(keys, sends_keys, order):
+    async def received():
+        reader = asyncio.StreamReader()
+        line = AudioSocketLine(reader, None, "slin")
+        opening = asyncio.create_task(line.match_callers_rate())
+        through_ami, in_frames = list(keys), list(keys) * sends_keys
+        while waiting := [each for each in (through_ami, in_frames) if each]:
+            if order.choice(waiting) is through_ami:
+                line.key_seen_elsewhere(through_ami.pop(0))
+            else:
+                reader.feed_data(Frame(Kind.KEY, in_frames.pop(0).encode()).encode())
+            await asyncio.sleep(0)
+        reader.feed_eof()
+        await opening
+        return "".join([await line.receive() for _ in keys]), await line.receive()
+
+    assert asyncio.run(received()) == (keys, None)

@@ -77,9 +77,8 @@ class Asterisk:
         logs.call_id.set(str(uuid.uuid4()))
         passed = line.start.variables
         # An id that is left over from an earlier call has been claimed already, and finds nothing.
-        with self._dialler.claiming(
-            passed.get(AUDIO) or line.path.options.get(AUDIO, "")
-        ) as dialled:
+        audio_id = passed.get(AUDIO) or line.path.options.get(AUDIO, "")
+        with self._dialler.claiming(audio_id) as dialled:
             async with contextlib.aclosing(line):
                 if dialled:
                     dialled.handback = await self._switchboard.answer(dialled.arrival, line)

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Sequence
 from typing import TypeVar
 
 from bridge.errors import ProtocolError
-from bridge.pbx.line import Caller, Path, Variables
+from bridge.pbx.line import AgentPath, Caller, Variables
 from bridge.pbx.variables import as_text
 
 T = TypeVar("T")
@@ -39,7 +39,7 @@ class AgiSession:
     def __init__(
         self, fields: dict[str, str], reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:
-        self.path = Path.parse(fields.get("agi_network_script", ""))
+        self.path = AgentPath.parse(fields.get("agi_network_script", ""))
         self.caller = Caller(fields.get("agi_callerid", ""), fields.get("agi_calleridname", ""))
         self.version, self.channel = fields.get("agi_version", ""), fields.get("agi_uniqueid", "")
         self.our_host: str = writer.get_extra_info("sockname")[0]

@@ -66,10 +66,8 @@ class _Connection(Manager):  # type: ignore[misc]
     async def ask(self, action: str, **fields: str) -> list[Message]:
         """The response, then any events that belong to it."""
         sent = {name: value.encode().decode(_BYTES_AS_THEY_ARE) for name, value in fields.items()}
-        reply, lost = (
-            self.send_action({"Action": action, **sent}),
-            asyncio.create_task(self.lost.wait()),
-        )
+        reply = self.send_action({"Action": action, **sent})
+        lost = asyncio.create_task(self.lost.wait())
         try:
             await asyncio.wait([reply, lost], timeout=REPLY_SECONDS, return_when="FIRST_COMPLETED")
         finally:
@@ -104,9 +102,8 @@ class ManagerLink:
                 if not await self._use(connection):
                     pause = _RETRY_AFTER_REFUSAL_SECONDS
             except (OSError, ProtocolError) as error:
-                self._report(
-                    logging.WARNING, f"no connection, trying again: {str(error) or 'timeout'}"
-                )
+                cause = str(error) or "timed out"
+                self._report(logging.WARNING, f"no connection, trying again: {cause}")
             except Exception:
                 log.exception("AMI: the connection was dropped by a fault in Turnbridge")
             finally:

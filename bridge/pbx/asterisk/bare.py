@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import re
 from dataclasses import dataclass, field
 
 from bridge import logs
@@ -12,11 +13,10 @@ from bridge.errors import ProtocolError
 from bridge.pbx import variables
 from bridge.pbx.asterisk.ami import ManagerLink, Message, unescaped
 from bridge.pbx.asterisk.audiosocket import AudioSocketLine
-from bridge.pbx.line import Arrival, Caller, Handback, Switchboard, Variables
+from bridge.pbx.line import Arrival, Caller, Handback, Stage, Switchboard, Variables
 
 log = logging.getLogger(__name__)
 
-_WAY_BACK = {"Context": "turnbridge-result", "Exten": "s", "Priority": "1"}
 _WAY_BACK_EXISTS = "DIALPLAN_EXISTS(turnbridge-result,s,1)"
 
 
@@ -36,6 +36,9 @@ class BareCall:
             except ProtocolError as error:
                 log.warning("this call has no caller ID and cannot be transferred: %s", error)
                 arrival = Arrival(self.config.default_agent)
+            if arrival.can_transfer and await self._count_the_visit() > variables.MOST_VISITS:
+                await self._redirect("voicemail")
+                return
             with self.ami.keys_of(self._channel, self.line.key_seen_elsewhere):
                 handback = await self.switchboard.answer(arrival, self.line)
         if self._channel and handback.outcome is not Outcome.CLOSED:
@@ -43,11 +46,12 @@ class BareCall:
 
     async def _find(self, call_id: str) -> Message:
         """The caller's channel is the one whose application was given the UUID."""
-        for channel in await self.ami.ask("Status"):
-            if call_id in channel.get("data", "").lower() and channel.get("uniqueid"):
-                self._channel = channel["uniqueid"]
-                return channel
-        raise ProtocolError("AMI knows no channel with its UUID")
+        channels = await self.ami.ask("Status")
+        found = [each for each in channels if call_id in each.get("data", "").lower()]
+        if len(found) != 1:  # with a fixed UUID, we could redirect the wrong caller
+            raise ProtocolError(f"AMI knows {len(found)} channels with its UUID; use ${{UUID()}}")
+        self._channel = found[0].get("uniqueid", "")
+        return found[0]
 
     async def _arrival(self, channel: Message) -> Arrival:
         name = self.config.agent_at(channel.get("exten", ""))
@@ -71,19 +75,24 @@ class BareCall:
                 variables.RESULT: Outcome.CLOSED,  # nothing can be set after a hang-up
             }
         )
-        number, caller_name = (channel.get(each, "") for each in ("calleridnum", "calleridname"))
-        caller = Caller(
-            *(each.replace("<unknown>", "") for each in (number, unescaped(caller_name)))
-        )
-        return Arrival(
-            name, caller, variables=passed, can_transfer=can_transfer, publish=self._note
-        )
+        caller = _caller_on(channel)
+        return Arrival(name, caller, Stage.NEW, passed, can_transfer, self._note)
 
     async def _hand_back(self, handback: Handback, can_transfer: bool) -> None:
         """Before the audio ends, or the dialplan would go on by itself."""
         await self._set(variables.handed_back(handback))
         if can_transfer:
-            await self.ami.ask("Redirect", Channel=self._channel, **_WAY_BACK)
+            await self._redirect("s")
+
+    async def _count_the_visit(self) -> int:
+        before = await self._get(variables.VISITS)
+        visits = int(before) + 1 if re.fullmatch("[0-9]{1,3}", before) else 1
+        await self._set({f"__{variables.VISITS}": str(visits)})
+        return visits
+
+    async def _redirect(self, extension: str) -> None:
+        place = {"Context": "turnbridge-result", "Exten": extension, "Priority": "1"}
+        await self.ami.ask("Redirect", Channel=self._channel, **place)
 
     def _note(self, values: Variables) -> None:
         async def note() -> None:
@@ -100,3 +109,8 @@ class BareCall:
         for name, value in values.items():
             text = variables.as_text(value)
             await self.ami.ask("Setvar", Channel=self._channel, Variable=name, Value=text)
+
+
+def _caller_on(channel: Message) -> Caller:
+    number, name = channel.get("calleridnum", ""), unescaped(channel.get("calleridname", ""))
+    return Caller(number.replace("<unknown>", ""), name.replace("<unknown>", ""))

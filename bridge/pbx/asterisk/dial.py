@@ -45,7 +45,7 @@ def dial_for(
         "_AGENT_WEBSOCKET": f"WebSocket/{config.websocket.connection}/c({codec}){pairing}",
         f"__{AUDIO}": audio_id,
     }
-    needs = "chan_websocket is loaded, and websocket_client.conf agrees with [websocket]"
+    needs = "chan_websocket is loaded, and websocket_client.conf has the address, password and CA"
     return Dial(_WEBSOCKET_DIALLER, needs, variables, must_be_alone=is_plain)
 
 

@@ -13,7 +13,7 @@ from bridge.audio import pcm
 from bridge.audio.pcm import Samples
 from bridge.errors import ProtocolError
 from bridge.pbx.asterisk.control import Notice, parse_notice
-from bridge.pbx.line import KEYS, Audio, Path
+from bridge.pbx.line import KEYS, AgentPath, Audio
 from bridge.pbx.pace import Pace, check_it_is_read
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ class WebSocketLine:
                 "in the dialplan, write Dial(WebSocket/CONNECTION/c(slin),,g)"
             )
         assert connection.request
-        self.path, self.start = Path.parse(connection.request.path), start
+        self.path, self.start = AgentPath.parse(connection.request.path), start
         self._connection, self._format, self._pace = connection, _FORMATS[name], Pace()
         self.rate = self._format.rate
         self._silent_frames = 0

@@ -13,7 +13,7 @@ from bridge.pbx import variables
 from bridge.pbx.freeswitch import onward, watchdog
 from bridge.pbx.freeswitch.channel import Channel
 from bridge.pbx.freeswitch.esl import EventSocket
-from bridge.pbx.freeswitch.messages import MAX_MESSAGE_BYTES
+from bridge.pbx.freeswitch.messages import MAX_MESSAGE_BYTES, Message
 from bridge.pbx.freeswitch.unicast import UnicastLine
 from bridge.pbx.line import Arrival, Handback, Stage, Switchboard
 from bridge.pbx.port import StreamPort, reset
@@ -85,7 +85,7 @@ class _Session:
             return Handback(Outcome.REFUSED)
         # Nothing can be set once the caller has hung up, so that result is set beforehand.
         esl.set({variables.CALL: logs.call_id.get(), variables.RESULT: Outcome.CLOSED})
-        line = UnicastLine(esl, onward.parking_again(channel))
+        line = UnicastLine(esl, self._park_again)
         async with contextlib.aclosing(line):
             try:
                 await line.open(await esl.execute("answer"))
@@ -93,3 +93,12 @@ class _Session:
                 log.warning("ended, %s: %s", Outcome.FAILED, error)
                 return Handback(Outcome.FAILED)
             return await self.switchboard.answer(arrival, line)
+
+    async def _park_again(self) -> Message:
+        if await self.channel.has_moved(self.esl):  # that also stops the audio
+            self.esl.let_go()
+            raise ConnectionResetError("the call has gone")
+        if not (command := onward.parking_again(self.channel)):
+            raise ProtocolError("FreeSWITCH stopped sending audio")
+        log.info("FreeSWITCH stopped sending audio, as on a change of codec: starting it again")
+        return await self.esl.park_again(command)

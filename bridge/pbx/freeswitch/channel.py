@@ -7,9 +7,10 @@ from bridge.config import Config
 from bridge.errors import ProtocolError
 from bridge.pbx import variables
 from bridge.pbx.freeswitch.esl import EventSocket
-from bridge.pbx.line import Caller, Path, Stage
+from bridge.pbx.line import AgentPath, Caller, Stage
 
 _ID = re.compile(r"[\w.-]{1,128}", re.ASCII)
+_LAST_TRANSFER = "TRANSFER_SOURCE"
 _RINGBACK = "%(2000,4000,440,480)"  # North America's, where the dialplan has set none
 
 
@@ -26,7 +27,7 @@ class Channel:
             for name, value in fields.items()
             if name.startswith("variable_")
         }
-        path = Path.parse(self.variables.get("SOCKET_PATH", ""))
+        path = AgentPath.parse(self.variables.get("SOCKET_PATH", ""))
         extension = fields.get("Caller-Destination-Number", "")
         self.stage, self.agent_name = path.stage, path.agent_name or config.agent_at(extension)
         has_a_watchdog = self.variables.keys() >= {variables.WATCHDOG, variables.FALLBACK}
@@ -52,3 +53,8 @@ class Channel:
         known |= missing
         # These two are about this socket only, but FreeSWITCH would keep them for the next.
         esl.set(missing | {"socket_path": "", variables.WATCHDOG: ""})
+
+    async def has_moved(self, esl: EventSocket) -> bool:
+        """The event that tells of a transfer can come seconds after it."""
+        latest = (await esl.get([_LAST_TRANSFER])).get(_LAST_TRANSFER)
+        return esl.has_ended or latest != self.variables.get(_LAST_TRANSFER)

@@ -53,12 +53,6 @@ class EventSocket:
     async def promptly_ends(self) -> None:
         await asyncio.wait([self._ended], timeout=REPLY_SECONDS)
 
-    async def catch_up(self) -> None:
-        """Takes in all that FreeSWITCH has sent so far."""
-        await self.get(["uuid"])
-        if self.has_ended:
-            raise ConnectionResetError("the call has gone")
-
     async def park_again(self, command: str) -> Message:
         parked = self._parked_again = asyncio.Future()
         try:
@@ -66,6 +60,9 @@ class EventSocket:
             return await self._promptly(parked, "park")
         finally:
             self._parked_again = None
+
+    def let_go(self) -> None:
+        self._end(None)
 
     def set(self, values: Variables) -> None:
         for name, value in values.items():

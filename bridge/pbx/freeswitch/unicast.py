@@ -2,8 +2,8 @@
 
 import asyncio
 import contextlib
-import logging
 import socket
+from collections.abc import Awaitable, Callable
 
 import numpy as np
 
@@ -17,8 +17,6 @@ from bridge.pbx.inbox import Inbox
 from bridge.pbx.line import Audio
 from bridge.pbx.pace import Pace
 
-log = logging.getLogger(__name__)
-
 FIRST_AUDIO_SECONDS = 3.0
 STOPPED_SECONDS = 1.0  # it sends filler even on hold, so nothing at all means that it has stopped
 _RATES = {str(rate): rate for rate in (8000, 16000, 24000, 32000, 48000)}
@@ -29,10 +27,10 @@ _FILLER = b"\xff"
 
 
 class UnicastLine:
-    def __init__(self, esl: EventSocket, parking_again: str | None) -> None:
-        """A change of codec ends unicast until the call is parked again, by that command."""
+    def __init__(self, esl: EventSocket, park_again: Callable[[], Awaitable[Message]]) -> None:
+        """A change of codec ends unicast until the call is parked again."""
         self.rate = 0
-        self._esl, self._parking_again = esl, parking_again
+        self._esl, self._park_again = esl, park_again
         self._inbox = Inbox()
         self._stream: _Stream | None = None
 
@@ -82,20 +80,11 @@ class UnicastLine:
                         f"FreeSWITCH sent no audio: UDP from {esl.their_host} must reach "
                         f"{esl.our_host}, with no NAT between them"
                     ) from None
-                await self._start_again()
+                self._stop()
+                await self._start(await self._park_again())
             else:
                 self._inbox.put(audio)
                 await pace.count(audio)
-
-    async def _start_again(self) -> None:
-        await (
-            self._esl.catch_up()
-        )  # if it was we who stalled, the call may be someone else's by now
-        if not self._parking_again:
-            raise ProtocolError("FreeSWITCH stopped sending audio")
-        log.info("FreeSWITCH stopped sending audio, as on a change of codec: starting it again")
-        self._stop()
-        await self._start(await self._esl.park_again(self._parking_again))
 
 
 def _rate_of(event: Message) -> int:

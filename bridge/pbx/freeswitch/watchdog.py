@@ -24,7 +24,9 @@ def _stop(call: str) -> str:
 # The same, as a dialplan writes them.
 TO_FALLBACK = "${AGENT_FALLBACK} XML ${AGENT_CONTEXT}"
 START = f"{variables.WATCHDOG}=${{{_start('${uuid}', TO_FALLBACK)}}}"
-STOP = f"${{{_stop('${uuid}')}}}"
+# Someone else's uuid_transfer ends `socket` just before it takes hold. The pause lets it, or our
+# next action could overrule it.
+STOP = f"${{{_stop('${uuid}')}}}${{msleep 50}}"
 
 
 @contextlib.asynccontextmanager
