@@ -20,7 +20,7 @@ _MODULES = """event_socket commands dptools loopback tone_stream voicemail
 _CONFIGURATION = """<document type="freeswitch/xml">
 <X-PRE-PROCESS cmd="set" data="domain=lab"/>
 <X-PRE-PROCESS cmd="set" data="ringback=%(4000,0,{ringback})"/>
-<X-PRE-PROCESS cmd="set" data="hold_music={folder}/music.wav"/>
+<X-PRE-PROCESS cmd="set" data="hold_music=tone_stream://%(9000,0,{music})"/>
 <X-PRE-PROCESS cmd="set" data="voicemail_greeting_path={folder}/voicemail.wav"/>
 <section name="configuration">
   <configuration name="switch.conf"><settings>
@@ -94,7 +94,6 @@ class FreeSwitch(LoggedProcess):
     def __init__(self, folder, printed, people, more=None):
         sip_port, self.control_port = free_port(socket.SOCK_DGRAM), free_port()
         self.address = f"127.0.0.1:{sip_port}"
-        soundfile.write(folder / "music.wav", tone(MUSIC_HZ, 2), RATE)
         soundfile.write(folder / "voicemail.wav", tone(VOICEMAIL_HZ, 2), RATE)
         (folder / "default").mkdir()
         (folder / "default/00_turnbridge.xml").write_text(printed)
@@ -103,6 +102,7 @@ class FreeSwitch(LoggedProcess):
                 folder=folder,
                 modules="".join(f'<load module="mod_{name}"/>' for name in _MODULES.split()),
                 ringback=RINGBACK_HZ,
+                music=MUSIC_HZ,
                 control_port=self.control_port,
                 sip_port=sip_port,
                 people=people,
@@ -125,7 +125,8 @@ class FreeSwitch(LoggedProcess):
         """As an operator's panel would."""
         channel = re.search(rf"New Channel sofia/lab/{number}@.* \[(.*)]", self.log)[1]
         reader, writer = await asyncio.open_connection("127.0.0.1", self.control_port)
-        writer.write(f"auth lab\n\napi uuid_transfer {channel} {extension}\n\nexit\n\n".encode())
+        command = f"uuid_broadcast {channel} 'transfer::{extension} XML default' aleg"
+        writer.write(f"auth lab\n\napi {command}\n\nexit\n\n".encode())
         await reader.read()
         writer.close()
 

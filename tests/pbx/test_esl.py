@@ -181,4 +181,5 @@ async def test_an_ok_that_brings_no_audio_is_a_failure(monkeypatch):
 def test_nothing_that_ends_unicast_or_a_transfers_audio_was_sent(name):
     sent = "".join(each["data"] for each in load(name) if each["src"] == "app")
     assert not re.search("resume|playback|linger|native", sent)
+    assert "uuid_transfer" not in "".join(re.findall("^api .*", sent, re.MULTILINE))
     assert sent.index("answer") < sent.index("unicast")

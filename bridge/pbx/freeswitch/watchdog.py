@@ -12,9 +12,8 @@ from bridge.pbx.freeswitch.channel import Channel
 from bridge.pbx.freeswitch.esl import EventSocket
 
 
-def _start(call: str, fallback: str) -> str:
-    seconds = variables.WATCHDOG_SECONDS
-    return f"sched_api +{seconds} turnbridge-{call} uuid_transfer {call} {fallback}"
+def _start(call: str, command: str) -> str:
+    return f"sched_api +{variables.WATCHDOG_SECONDS} turnbridge-{call} {command}"
 
 
 def _stop(call: str) -> str:
@@ -23,7 +22,8 @@ def _stop(call: str) -> str:
 
 # The same, as a dialplan writes them.
 TO_FALLBACK = "${AGENT_FALLBACK} XML ${AGENT_CONTEXT}"
-START = f"{variables.WATCHDOG}=${{{_start('${uuid}', TO_FALLBACK)}}}"
+_RESCUE = f"uuid_transfer ${{uuid}} {TO_FALLBACK}"
+START = f"{variables.WATCHDOG}=${{{_start('${uuid}', _RESCUE)}}}"
 # Someone else's uuid_transfer ends `socket` just before it takes hold. The pause lets it, or our
 # next action could overrule it.
 STOP = f"${{{_stop('${uuid}')}}}${{msleep 50}}"
@@ -51,6 +51,9 @@ async def _keep_restarting(esl: EventSocket, channel: Channel) -> None:
     """Through `api`, since each application that we ran would cost a packet of the caller's."""
     known = channel.variables
     fallback = variables.as_text(f"{known[variables.FALLBACK]} XML {known[variables.CONTEXT]}")
+    # Once there is unicast, the call's own thread must run the transfer. With uuid_transfer two
+    # threads end the audio at once, and now and then one of them hangs.
+    rescue = f"uuid_broadcast {channel.id} 'transfer::{fallback}' aleg"
     while True:
-        await esl.command(f"api {_stop(channel.id)}", f"api {_start(channel.id, fallback)}")
+        await esl.command(f"api {_stop(channel.id)}", f"api {_start(channel.id, rescue)}")
         await asyncio.sleep(variables.HEARTBEAT_SECONDS)
