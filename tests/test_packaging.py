@@ -45,3 +45,9 @@ def test_the_wheel_loads_the_desk_from_its_own_data(unpacked):
     folder, greeting = printed.splitlines()
     assert Path(folder).is_relative_to(unpacked)
     assert "Elm Court" in greeting
+
+
+def test_the_wheel_prints_a_dialplan_from_its_own_templates(unpacked):
+    command = [sys.executable, "-c", "from bridge.cli import main; main()", "dialplan", "freepbx"]
+    printed = subprocess.check_output(command, cwd=unpacked, text=True)
+    assert printed == (CLONE / "dialplan" / "freepbx.conf").read_text()

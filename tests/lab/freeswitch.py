@@ -20,7 +20,7 @@ _MODULES = """event_socket commands dptools loopback tone_stream voicemail
 _CONFIGURATION = """<document type="freeswitch/xml">
 <X-PRE-PROCESS cmd="set" data="domain=lab"/>
 <X-PRE-PROCESS cmd="set" data="ringback=%(4000,0,{ringback})"/>
-<X-PRE-PROCESS cmd="set" data="hold_music=tone_stream://%(9000,0,{music})"/>
+<X-PRE-PROCESS cmd="set" data="hold_music=tone_stream://%(2000,0,{music});loops=-1"/>
 <X-PRE-PROCESS cmd="set" data="voicemail_greeting_path={folder}/voicemail.wav"/>
 <section name="configuration">
   <configuration name="switch.conf"><settings>
