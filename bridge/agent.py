@@ -3,18 +3,19 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from phonenumbers import SUPPORTED_REGIONS
 from pydantic import AfterValidator, Field, StrictBool, field_validator
 
-from bridge import tomlfile
+from bridge import shipped, tomlfile
+from bridge.audio.music import read_music
 from bridge.errors import ConfigError
 from bridge.knowledge.documents import read_documents
 from bridge.knowledge.finding import Passage
 from bridge.language import Language, load_language, split_words
 from bridge.routes import Target
-from bridge.tomlfile import Table, matching
+from bridge.tomlfile import RelativePath, Table, matching
 from bridge.turns.model import TurnModel, load_turn_model
 from bridge.turns.settings import Switches, Timing
 
@@ -27,6 +28,12 @@ def _has_words(greeting: str) -> str:
     return greeting
 
 
+def _is_music(path: Path) -> Path:
+    read_music(path)
+    return path
+
+
+Depth = Literal["auto", "fast", "deep"]
 Notice = Annotated[str, Field(max_length=1000)]
 Greeting = Annotated[Notice, AfterValidator(_has_words)]
 VariableName = Annotated[
@@ -50,6 +57,8 @@ class AgentFile(Table):
     when: Openings = Field(default_factory=dict, max_length=20)
     call_back: StrictBool = False
     region: str = "US"
+    search: Depth = "auto"
+    hold_music: Annotated[RelativePath, AfterValidator(_is_music)] = shipped.HOLD_MUSIC
     timing: Timing = Timing()
     switches: Switches = Switches()
 
@@ -74,6 +83,8 @@ class Agent:
     when: Openings
     call_back: bool
     region: str
+    search: Depth
+    hold_music: Path
     timing: Timing
     switches: Switches
 

@@ -1,6 +1,6 @@
 """What a search gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -9,6 +9,9 @@ class Passage:
 
     heading: str
     sentences: tuple[str, ...]
+    title: str = ""  # of its document
+    asked: tuple[str, ...] = ()  # only in the admin's own answers: the questions that it is for
+    place: str = field(default="", compare=False)  # "fees.md:12", "fees.pdf, page 3"
 
     def __str__(self) -> str:
         return ": ".join(filter(None, (self.heading, " ".join(self.sentences))))
