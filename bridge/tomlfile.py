@@ -1,9 +1,10 @@
-"""Reading a TOML file that an admin wrote, so that a mistake names the file, key and cure."""
+"""Reading a TOML file that an admin wrote, so that a mistake names its line, key and cure."""
 
 import difflib
 import os
 import re
 import tomllib
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -20,8 +21,17 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from bridge.errors import ConfigError
+from bridge.tomllines import KeyLines
 
 MAX_FILE_BYTES = 5_000_000
+NOT_UTF_8 = "expected UTF-8 text; save it as UTF-8"
+
+
+@dataclass(frozen=True)
+class _UnknownKey:
+    """Stands in for the key's value, so that pydantic reports it among the other mistakes."""
+
+    expected: str
 
 
 class Table(BaseModel):
@@ -31,14 +41,16 @@ class Table(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown_keys(cls, table: Any) -> Any:
+    def _mark_unknown_keys(cls, table: Any) -> Any:
+        if not isinstance(table, dict):
+            return table
         known = list(cls.model_fields)
-        for key in table if isinstance(table, dict) else ():
+        unknown = {}
+        for key in table:
             if key not in known:
                 close = difflib.get_close_matches(key.lower(), known, 1)
-                expected = close[0] if close else "one of " + ", ".join(known)
-                raise ValueError(f"unknown key {key!r}: expected {expected}")
-        return table
+                unknown[key] = _UnknownKey(close[0] if close else "one of " + ", ".join(known))
+        return table | unknown
 
 
 def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
@@ -76,37 +88,63 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise ConfigError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise ConfigError(f"{path}: expected UTF-8 text; save it as UTF-8") from None
+    except UnicodeDecodeError as error:
+        raise ConfigError(f"{path}:{undecodable_line(error)}: {NOT_UTF_8}") from None
+
+
+def undecodable_line(error: UnicodeDecodeError) -> int:
+    return len((error.object[: error.start] + b".").splitlines())
 
 
 def load(path: Path, table: type[T]) -> T:
-    return validate(parse(path), table, path)
+    text = read_text(path)
+    return validate(_parse_text(text, path), table, path, text)
 
 
 def parse(path: Path) -> dict[str, Any]:
+    return _parse_text(read_text(path), path)
+
+
+def _parse_text(text: str, path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise ConfigError(f"{path}: not valid TOML: {error}") from None
+        place = re.search(r"at line (\d+)", str(error))
+        line = place[1] if place else text.rstrip().count("\n") + 1
+        cause = re.sub(r"at line \d+, ", "at ", str(error))
+        raise ConfigError(f"{path}:{line}: not valid TOML: {cause}") from None
     except RecursionError:
         raise ConfigError(f"{path}: not valid TOML: nested too deeply") from None
 
 
-def validate(parsed: dict[str, Any], table: type[T], path: Path) -> T:
+def validate(parsed: dict[str, Any], table: type[T], path: Path, text: str | None = None) -> T:
+    """Given the file's text, each mistake has its line."""
     try:
         return table.model_validate(parsed, context=path.absolute().parent)
     except ValidationError as error:
-        raise ConfigError("\n".join(_explain(path, each) for each in error.errors())) from None
+        mistakes = error.errors()
+    if text is None:
+        raise ConfigError("\n".join(f"{path}: {_explain(each)}" for each in mistakes))
+    lines = KeyLines(text)
+    found = sorted((lines.nearest(_key_of(each)), _explain(each)) for each in mistakes)
+    raise ConfigError("\n".join(f"{path}:{line}: {problem}" for line, problem in found))
 
 
-def _explain(path: Path, mistake: ErrorDetails) -> str:
-    key = ".".join(
+def _key_of(mistake: ErrorDetails) -> tuple[str | int, ...]:
+    """A check of a whole table may start its message with the key that it means."""
+    named = re.match(r"Value error, ([\w.-]+): ", mistake["msg"])
+    return (*mistake["loc"], *(named[1].split(".") if named else ()))
+
+
+def _explain(mistake: ErrorDetails) -> str:
+    parts = [
         str(part + 1) if isinstance(part, int) else part  # people count tables from one
         for part in mistake["loc"]
         if part != "[key]"
-    )
-    if mistake["type"] == "value_error":
+    ]
+    if isinstance(mistake["input"], _UnknownKey):
+        problem = f"unknown key {parts.pop()!r}: expected {mistake['input'].expected}"
+    elif mistake["type"] == "value_error":
         problem = str(mistake["ctx"]["error"])
     elif mistake["type"] == "missing":
         problem = "this key is required"
@@ -116,4 +154,4 @@ def _explain(path: Path, mistake: ErrorDetails) -> str:
         problem = (
             f"{mistake['msg'].replace('Input should be', 'expected')}, got {mistake['input']!r}"
         )
-    return ": ".join(filter(None, (str(path), key, problem)))
+    return ": ".join(filter(None, (".".join(parts), problem)))
