@@ -9,6 +9,14 @@ class ConfigError(TurnbridgeError):
     """A file that an admin wrote has a mistake."""
 
 
+class DocumentError(TurnbridgeError):
+    """One document cannot be read. The others still can."""
+
+    def __init__(self, cause: str, where: str = "") -> None:
+        super().__init__(cause)
+        self.where = where  # what follows the file's name, such as ":12"
+
+
 class ModelError(TurnbridgeError):
     """A model cannot be fetched, or is missing or damaged."""
 

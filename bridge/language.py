@@ -183,6 +183,22 @@ class WriterPrompts(Table):
     verdict: Pattern
 
 
+class DocumentWords(Table):
+    question_mark: Pattern
+    answer_mark: Pattern
+    vague_heading: Pattern
+    contents_heading: Pattern
+    statement: Pattern
+    page_number: Pattern
+    question_column: Pattern
+    answer_column: Pattern
+    topic_column: Pattern
+    column_names: WordSet
+    values: WordSet
+    hyphenated: WordSet
+    signs: dict[str, str]
+
+
 class Language(Table):
     code: str
     stemmer: str
@@ -198,6 +214,7 @@ class Language(Table):
     judge: JudgePrompts
     writer: WriterPrompts
     values: Values
+    documents: DocumentWords
     spoken: dict[Pattern, str]
 
     def intent(self, words: str) -> Intent | None:
