@@ -1,5 +1,6 @@
-"""An agent is a folder: agent.toml, prompt.md and documents/."""
+"""An agent is a folder: agent.toml, prompt.md, and optionally answers.md and documents/."""
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from pydantic import AfterValidator, Field, StrictBool, field_validator
 from bridge import shipped, tomlfile
 from bridge.audio.music import read_music
 from bridge.errors import ConfigError
+from bridge.knowledge.answers import read_answers
 from bridge.knowledge.documents import read_documents
 from bridge.knowledge.finding import Passage
 from bridge.language import Language, load_language, split_words
@@ -19,7 +21,8 @@ from bridge.tomlfile import RelativePath, Table, matching
 from bridge.turns.model import TurnModel, load_turn_model
 from bridge.turns.settings import Switches, Timing
 
-MAX_PROMPT_CHARACTERS = 3000  # it shares the LLM's context with the facts and the question
+MAX_PROMPT_CHARACTERS = 12_000
+LANGUAGE = "en"
 
 
 def _has_words(greeting: str) -> str:
@@ -100,13 +103,25 @@ class Agent:
 
 def load_agent(name: str, folder: Path, targets: Iterable[Target] = ()) -> Agent:
     settings = tomlfile.load(folder / "agent.toml", AgentFile)
-    prompt = tomlfile.read_text(folder / "prompt.md").strip()
-    if len(prompt) > MAX_PROMPT_CHARACTERS:
-        raise ConfigError(
-            f"{folder / 'prompt.md'}: expected at most {MAX_PROMPT_CHARACTERS} characters, got "
-            f"{len(prompt)}; facts belong in {folder / 'documents'}"
-        )
-    language = load_language("en")
-    passages = read_documents(folder / "documents", language)
+    prompt = read_prompt(folder)
+    language = load_language(LANGUAGE)
+    passages = read_own_answers(folder, language) + read_documents(folder / "documents", language)
     turn_model = load_turn_model(language.code)
     return Agent(name, prompt, passages, language, turn_model, tuple(targets), **dict(settings))
+
+
+def read_prompt(folder: Path) -> str:
+    text = tomlfile.read_text(folder / "prompt.md")
+    prompt = text.strip()
+    if len(prompt) > MAX_PROMPT_CHARACTERS:
+        line = text.count("\n", 0, text.index(prompt) + MAX_PROMPT_CHARACTERS) + 1
+        raise ConfigError(
+            f"{folder / 'prompt.md'}:{line}: expected at most {MAX_PROMPT_CHARACTERS:,} "
+            f"characters, got {len(prompt):,}; facts belong in {folder / 'documents'}"
+        )
+    return prompt
+
+
+def read_own_answers(folder: Path, language: Language) -> tuple[Passage, ...]:
+    path = folder / "answers.md"
+    return read_answers(path, language) if os.path.lexists(path) else ()

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -64,7 +65,27 @@ def test_a_mistake_names_the_file_the_key_and_what_was_expected(tmp_path, text, 
     path.write_text(text)
     with pytest.raises(ConfigError) as error:
         load_config(path)
-    assert str(error.value).startswith(f"{path}: {message}")
+    assert re.match(rf"{path}(:\d+)?: {re.escape(message)}", str(error.value))
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ('# vad = 1\n\nvad = "neural"\nmax_cals = 2\n[listen]\nagi_port = -1\nx = 1', [3, 4, 6, 7]),
+        ('[listen]\nallow = [\n  "10.0.0.1", # ]\n  "pbx",\n]', [4]),
+        ('vad = "silero"\n\n[ami]\nport = 1', [3]),
+        ('vad = "silero"\n[routes.vet]\nfallback = 1', [2]),
+        ('vad = "silero"\ndefault_agent = "vet"', [2]),
+        ('[routes.desk]\nfallback = 1\n[routes.desk.targets]\na = 2\n"b c" = "!"', [5]),
+        ('vad = "silero"\nmax_calls = \n', [2]),
+    ],
+)
+def test_every_mistake_names_its_line(tmp_path, text, lines):
+    path = tmp_path / "turnbridge.toml"
+    path.write_text(text, newline="\r\n")
+    with pytest.raises(ConfigError) as error:
+        load_config(path)
+    assert [int(each.split(":")[1]) for each in str(error.value).splitlines()] == lines
 
 
 @pytest.mark.parametrize("secret", ["12345678", '"12345678; x"', '["12345678"]'])
@@ -101,29 +122,29 @@ def test_any_file_gives_a_configuration_or_a_message(tmp_path_factory, table):
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
-        ("agent.toml", None, "No such file"),
-        ("agent.toml", b"", "greeting: this key is required"),
-        ("agent.toml", b'greeting = "..."', "greeting: expected some words"),
-        ("agent.toml", b'greeting = "Hi"\ntiming.min_wait = 9', "timing: expected min_wait"),
-        ("agent.toml", b'greeting = "Hi"\nwhen.a.b.greting = "x"', "when.a.b: unknown key"),
-        ("prompt.md", b"word " * 1000, "expected at most 3000 characters"),
-        ("documents/handbook.md", "Café".encode("latin-1"), "expected UTF-8 text"),
-        ("documents/handbook.md", b"word " * 1000, "the sentence that starts 'word word"),
+        ("agent.toml", None, ": No such file"),
+        ("agent.toml", b"", ":1: greeting: this key is required"),
+        ("agent.toml", b'greeting = "..."', ":1: greeting: expected some words"),
+        ("agent.toml", b'greeting = "Hi"\ntiming.min_wait = 9', ":2: timing: expected min_wait"),
+        ("agent.toml", b'greeting = "Hi"\nwhen.a.b.greting = "x"', ":2: when.a.b: unknown key"),
+        ("prompt.md", b"word\n" * 3000, ":2401: expected at most 12,000 characters"),
+        ("prompt.md", "Hello.\nCafé".encode("latin-1"), ":2: expected UTF-8 text"),
+        ("answers.md", b"\n## Can I park?", ":2: 'Can I park?' has no answer"),
     ],
     ids=lambda each: str(each)[:20],
 )
 def test_a_mistake_in_an_agent_names_its_file(tmp_path, file, content, message):
     folder = shutil.copytree(shipped.AGENTS / "desk", tmp_path / "agent")
-    (folder / file).unlink()
+    (folder / file).unlink(missing_ok=True)
     if content is not None:
         (folder / file).write_bytes(content)
     with pytest.raises(ConfigError) as error:
         load_agent("agent", folder)
-    assert str(error.value).startswith(f"{folder / file}: {message}")
+    assert str(error.value).startswith(f"{folder / file}{message}")
 
 
 def test_a_scenario_step_does_one_thing(tmp_path):
     path = tmp_path / "scenario.toml"
     path.write_text('[[step]]\nsay = "Hi"\n[[step]]\nsay = "Hi"\npress = "1"')
-    with pytest.raises(ConfigError, match=r"step\.2: expected exactly one of say, play"):
+    with pytest.raises(ConfigError, match=r":3: step\.2: expected exactly one of say, play"):
         load_scenario(path)
