@@ -36,7 +36,7 @@ def _is_music(path: Path) -> Path:
     return path
 
 
-Depth = Literal["auto", "fast", "deep"]
+Depth = Literal["deep", "fast"]
 Notice = Annotated[str, Field(max_length=1000)]
 Greeting = Annotated[Notice, AfterValidator(_has_words)]
 VariableName = Annotated[
@@ -60,7 +60,7 @@ class AgentFile(Table):
     when: Openings = Field(default_factory=dict, max_length=20)
     call_back: StrictBool = False
     region: str = "US"
-    search: Depth = "auto"
+    search: Depth = "deep"
     hold_music: Annotated[RelativePath, AfterValidator(_is_music)] = shipped.HOLD_MUSIC
     timing: Timing = Timing()
     switches: Switches = Switches()
@@ -108,6 +108,16 @@ def load_agent(name: str, folder: Path, targets: Iterable[Target] = ()) -> Agent
     passages = read_own_answers(folder, language) + read_documents(folder / "documents", language)
     turn_model = load_turn_model(language.code)
     return Agent(name, prompt, passages, language, turn_model, tuple(targets), **dict(settings))
+
+
+def agent_for_documents(folder: Path) -> Agent:
+    """One with the default settings, that knows only these."""
+    language = load_language(LANGUAGE)
+    if not (passages := read_documents(folder, language)):
+        raise ConfigError(f"{folder} has no document that can be read")
+    settings, phrases = AgentFile(greeting=language.phrases.listening), language.phrases
+    turn_model = load_turn_model(language.code)
+    return Agent("ask", phrases.automated, passages, language, turn_model, (), **dict(settings))
 
 
 def read_prompt(folder: Path) -> str:

@@ -115,6 +115,10 @@ class Call:
                 self._player.pause()
             case commands.ResumePlayback():
                 self._player.resume()
+            case commands.Music(on=True):
+                self._player.start_music(self._engines.hold_music(self._agent))
+            case commands.Music():
+                self._player.stop_music()
             case commands.Cancel(job):
                 self._player.discard(job)
                 if job in self._jobs:
@@ -140,13 +144,10 @@ class Call:
                     samples = tape.cut(spans)
                     heard = await engines.recognise(agent, samples, tape.rate, expected, slowly)
                     tell(events.Recognised(job, heard))
-                case commands.Search(question=question):
-                    tell(events.Found(job, await engines.search(agent, question)))
-                case commands.Write(messages=messages):
-                    await engines.write(agent, messages, lambda text: tell(events.Wrote(job, text)))
-                    tell(events.Wrote(job, "", finished=True))
-                case commands.Say(text=text):
-                    self._player.load(job, await engines.render(agent, text))
+                case commands.Search() | commands.Write():
+                    await engines.think(agent, command, tell)
+                case commands.Say(text=text, pace=pace):
+                    self._player.load(job, await engines.render(agent, text, pace))
                 case _:
                     assert_never(command)
         except EngineError as error:

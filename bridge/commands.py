@@ -49,7 +49,8 @@ class Recognise:
 @dataclass(frozen=True, slots=True)
 class Search:
     job: int
-    question: str
+    wordings: tuple[str, ...]  # of one question: a follow-up can be read in several ways
+    deep: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,7 @@ class Say:
     job: int
     text: str
     first: bool = False  # or before them
+    pace: float = 1.0  # times the voice's usual speed
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +103,13 @@ class ResumePlayback:
 
 
 @dataclass(frozen=True, slots=True)
+class Music:
+    """While it is on, hold music fills every gap in the agent's speech."""
+
+    on: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Transfer:
     target: Target
     warm: bool = False  # the person is asked first, and the caller may come back
@@ -115,7 +124,7 @@ class EndCall:
 
 
 Work = Recognise | Search | Write | Say
-Order = Work | Store | Note | Cancel | PausePlayback | ResumePlayback
+Order = Work | Store | Note | Cancel | PausePlayback | ResumePlayback | Music
 Command = Order | EndCall
 
 

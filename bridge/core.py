@@ -90,13 +90,18 @@ class Core:
             case events.Recognised(job, transcript) if floor.turn.awaits(job):
                 self._hearing_failed = False
                 floor.recognised(job, transcript)
-            case events.Recognised(job, transcript) if answer := conversation.answer_for(job):
+            case events.Recognised(job, transcript) if inquiry := conversation.inquiry_for(job):
                 if reply := conversation.request_in(transcript.text):
                     self._announce(now, reply)
                 else:
-                    answer.heard_again(transcript.text)
-            case events.Found(job, finding) if answer := conversation.answer_for(job):
-                answer.found(finding)
+                    inquiry.heard_again(transcript.text)
+            case events.Typed(words):
+                conversation.answer(words, (), offer_keys=False)
+                floor.take(now)
+            case events.Forecast(job, seconds) if answer := conversation.answer_for(job):
+                answer.expect(job, now + seconds)
+            case events.Found(job, finding) if inquiry := conversation.inquiry_for(job):
+                inquiry.found(finding)
             case events.Wrote(job, text, finished) if answer := conversation.answer_for(job):
                 answer.wrote(text, finished)
             case events.KeyPressed(key):
@@ -116,15 +121,15 @@ class Core:
             return  # it ends a value that its length had already ended
         if question.wants_dictation or (question.wants_yes_or_no and key in "12"):
             self._floor.keyed(now, key)
-        else:
+        elif key == "0" or not self.conversation.current.is_being_looked_up:
             self._announce(now, self.conversation.stock.key(key, ask))
 
     def _job_failed(self, now: float, job: int, cause: str) -> None:
         conversation, speaker = self.conversation, self._speaker
         answer = conversation.answer_for(job)
-        if answer and answer.can_do_without_its_job:
-            answer.do_without_its_job()
-        elif speaker.awaits(job):
+        if answer and answer.do_without(job):
+            return
+        if speaker.awaits(job):
             if not speaker.say_again(job):
                 speaker.drop(*Role)
                 self._give_up(now, cause, can_still_speak=conversation.interruptible)

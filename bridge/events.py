@@ -63,6 +63,21 @@ class Recognised:
 
 
 @dataclass(frozen=True, slots=True)
+class Typed:
+    """A whole turn, from a terminal."""
+
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    """How long a job that has just been asked for is likely to take."""
+
+    job: int
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
 class Found:
     job: int
     finding: Finding
@@ -121,6 +136,8 @@ Event = (
     | SpeechPaused
     | KeyPressed
     | Recognised
+    | Typed
+    | Forecast
     | Found
     | Wrote
     | Played

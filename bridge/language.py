@@ -8,6 +8,7 @@ import snowballstemmer
 from text_to_num import alpha2digit
 
 from bridge import shipped, tomlfile
+from bridge.spoken import as_spoken
 from bridge.tomlfile import Pattern, Table, WordSet
 from bridge.values.expected import Kind
 from bridge.values.pack import Rewrites, Values
@@ -28,6 +29,8 @@ Intent = Literal[
     "content",
     "back",
     "stop",
+    "slower",
+    "faster",
 ]
 
 UNCLEAR = "[unclear]"  # stands for speech whose words could not be made out
@@ -52,7 +55,9 @@ class Phrases(Table):
     automated: str
     unknown: str
     unknown_rest: str
-    may_help: str
+    do_you_mean: str
+    lead_in: str
+    will_do: str
     offer_person: str
     someone: str
     transferring_to: str
@@ -126,11 +131,19 @@ class Patterns(Table):
     invented: Pattern
     opener: Pattern
     acknowledgment: Pattern
+    acknowledging_opener: Pattern
     correction: Pattern
     after_an_answer: Pattern
     calls_off: Pattern
     never_mind: Pattern
     follow_up: Pattern
+    markup: Pattern
+    only_differs: Pattern
+    goes_on: Pattern
+    patience: Pattern
+    impatience: Pattern
+    supersedes: Pattern
+    withdrawn: Pattern
     question: Pattern
     asks: Pattern
 
@@ -154,6 +167,28 @@ class Questions(Table):
         given: Pattern
 
     part: Pattern
+    opens_a_question: Pattern
+    asks_nothing: Pattern
+    clause_end: Pattern
+    joins: Pattern
+    in_all: Pattern
+    price: Pattern
+    gives_hours: Pattern
+    general_hours: Pattern
+    has_its_own_times: Pattern
+    needs_a_visit: Pattern
+    names_a_place: Pattern
+    closed: Pattern
+    wants_to_come: Pattern
+    when_can_i: Pattern
+    can_i: str
+    elliptical: Pattern
+    narrows: Pattern
+    moment: Pattern
+    refers_back: Pattern
+    needs_a_subject: Pattern
+    article: Pattern
+    whether: Pattern
     whether_then: Pattern
     when: str
     after_story: Pattern
@@ -163,21 +198,47 @@ class Questions(Table):
     kinds: tuple[Kind, ...]
 
 
+class Quoting(Table):
+    leans: Pattern
+    qualifies: Pattern
+    announces: Pattern
+    subject: Pattern
+    pronoun_subject: Pattern
+    definite: Pattern
+    rival_subject: Pattern
+    hangs_on_the_verdict: Pattern
+    verdict: Pattern
+    about_a_sentence: dict[Pattern, str]
+    about_a_question: dict[Pattern, str]
+
+
 class JudgePrompts(Table):
     read: str
     unanswerable: str
     confirm: str
+    same: str
+    probed_model: str
     yes: str
     no: str
-    unread_weights: dict[str, float]
-    first_weights: dict[str, float]
-    second_weights: dict[str, float]
 
 
 class WriterPrompts(Table):
     rules: str
-    with_facts: str
+    caller: str
+    facts: str
+    note_given: str
+    tone_examples: str
+    phrase_list: Pattern
+    for_a_screen: Pattern
+    identity: Pattern
+    chat_wrapping: Pattern
+    forbidding: Pattern
+    crossed_out: Pattern
+    never: str
+    note_openers: str
     examples: tuple[tuple[str, str], ...]
+    sets_a_scene: Pattern
+    on_each_day: Pattern
     pleasantry: Pattern
     introduction: Pattern
     verdict: Pattern
@@ -205,17 +266,24 @@ class Language(Table):
     sounds: Sounds
     hearing: Hearing
     phrases: Phrases
+    variants: dict[str, tuple[str, ...]]  # other wordings of a phrase, by its name
     words: Words
     patterns: Patterns
     intents: dict[Intent, Pattern]
     vetoes: dict[Intent, Pattern]
     transfers: TransferPatterns
     questions: Questions
+    quoting: Quoting
     judge: JudgePrompts
     writer: WriterPrompts
     values: Values
     documents: DocumentWords
     spoken: dict[Pattern, str]
+
+    @property
+    def conjunction(self) -> str:
+        """A regular expression."""
+        return f"(?:{'|'.join(sorted(self.words.conjunctions))})"
 
     def intent(self, words: str) -> Intent | None:
         """What the whole of a short turn means, if it is one of the few things any call has."""
@@ -237,6 +305,12 @@ class Language(Table):
     def is_a_question(self, words: str) -> bool:
         """By both its opening and its mark: Whisper also puts one after rising digits."""
         return words.endswith("?") and bool(self.patterns.question.match(plain(words)))
+
+    def asks_something(self, words: str) -> bool:
+        said = plain(words)
+        return "?" in words or bool(
+            self.patterns.question.match(said) or self.patterns.asks.search(said)
+        )
 
     def stem(self, word: str) -> str:
         return _stem(self.stemmer, word)
@@ -274,8 +348,13 @@ class Language(Table):
             if split_words(clause)
         ]
 
+    def without_markup(self, text: str) -> str:
+        return re.sub(
+            r" (?=[.,:;!?](?: |$))", "", " ".join(self.patterns.markup.sub(" ", text).split())
+        )
+
     def speakable(self, text: str) -> str:
-        return rewrite(text, self.spoken)
+        return self.without_markup(as_spoken(text, self.spoken, self.values.dates.months))
 
 
 def rewrite(text: str, rewrites: Rewrites) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import diskcache
 from platformdirs import user_cache_path
 
-_MOST_BYTES = 500_000_000
+_MOST_BYTES = 2_000_000_000  # an agent at the limit of sentences takes about half
 _DISK_TROUBLE = (OSError, sqlite3.Error)  # a full or read-only disk only makes the start slower
 
 
@@ -19,10 +19,15 @@ class Shelf:
 
     def kept_or_made(self, key: str, make: Callable[[], bytes]) -> bytes:
         """The key must name everything that the result depends on."""
+        return self.get(key) or self.put(key, make())
+
+    def get(self, key: str) -> bytes:
         with contextlib.suppress(*_DISK_TROUBLE):
-            if self._cache is not None and (kept := self._cache.get(key)):
-                return bytes(kept)
-        made = make()
+            if self._cache is not None:
+                return bytes(self._cache.get(key, b""))
+        return b""
+
+    def put(self, key: str, made: bytes) -> bytes:
         with contextlib.suppress(*_DISK_TROUBLE):
             if self._cache is not None:
                 self._cache[key] = made

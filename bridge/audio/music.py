@@ -6,7 +6,7 @@ import numpy as np
 import soundfile
 
 from bridge.audio import pcm
-from bridge.audio.pcm import MODEL_RATE, Samples
+from bridge.audio.pcm import FRAME_SECONDS, MODEL_RATE, Samples
 
 _SHORTEST_SECONDS, _LONGEST_SECONDS = 1, 120  # no hold lasts as long, so the rest is never read
 _AUDIBLE = 0.03  # of its peak
@@ -29,3 +29,22 @@ def read_music(path: Path) -> Samples:
         raise ValueError(f"expected {path} to hold at least {_SHORTEST_SECONDS} s of sound")
     music = music[audible[0] : audible[-1] + 1]
     return music * np.float32(_LEVEL / pcm.level(music))
+
+
+class Loop:
+    def __init__(self, music: Samples, rate: int) -> None:
+        self._music = pcm.resample(music, MODEL_RATE, rate)
+        self._frame = np.arange(round(FRAME_SECONDS * rate))
+        self._position = 0
+        self._gain = 0.0
+
+    @property
+    def is_silent(self) -> bool:
+        return not self._gain
+
+    def next_frame(self, wanted: bool) -> Samples:
+        step = 1 / _FADE_IN_FRAMES if wanted else -1 / _FADE_OUT_FRAMES
+        before, self._gain = self._gain, min(max(self._gain + step, 0.0), 1.0)
+        frame = self._music.take(self._frame + self._position, mode="wrap")
+        self._position = (self._position + len(frame)) % len(self._music)
+        return frame * np.linspace(before, self._gain, len(frame), dtype=np.float32)

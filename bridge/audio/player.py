@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bridge.audio import pcm
+from bridge.audio.music import Loop
 from bridge.audio.pcm import FRAME_SECONDS, MODEL_RATE, Samples
 from bridge.events import Played
 
@@ -32,6 +33,8 @@ class Player:
         self._clips: dict[int, _Clip] = {}
         self._paused = False
         self._rest = 0
+        self._music: Loop | None = None
+        self._wants_music = False
 
     def reserve(self, job: int, first: bool = False) -> None:
         """Hold a place in the order for speech that is still being rendered."""
@@ -61,12 +64,21 @@ class Player:
     def resume(self) -> None:
         self._paused = False
 
+    def start_music(self, music: Samples) -> None:
+        """It plays whenever no speech can, so it lasts until the answer's first audio is ready."""
+        self._music, self._wants_music = self._music or Loop(music, self._rate), True
+
+    def stop_music(self) -> None:
+        self._wants_music = False
+
     def next_frame(self) -> Samples:
         self._rest = max(0, self._rest - 1)
-        if self._paused or self._rest or not self._clips:
-            return self._silence
-        job, clip = next(iter(self._clips.items()))
-        if clip.frames is None:
+        job, clip = next(iter(self._clips.items()), (0, _Clip()))
+        can_speak = clip.frames is not None and not self._paused
+        wanted = self._wants_music and not can_speak and not self._rest
+        if self._music and (wanted or not self._music.is_silent):
+            return self._music.next_frame(wanted)
+        if clip.frames is None or self._paused or self._rest:
             return self._silence
         if clip.position == 0:
             self._report(Played(job, 0.0, len(clip.frames) * FRAME_SECONDS))

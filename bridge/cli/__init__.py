@@ -4,12 +4,14 @@ import sys
 
 import typer
 
-from bridge.cli import bench, callbacks, check, demo, dialplan, models, serve
+from bridge.cli import ask, bench, callbacks, chat, check, demo, dialplan, models, serve
 from bridge.errors import TurnbridgeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(serve.serve)
 app.command()(check.check)
+app.command()(chat.chat)
+app.command()(ask.ask)
 app.command()(demo.demo)
 app.command()(dialplan.dialplan)
 app.command()(callbacks.call_backs)

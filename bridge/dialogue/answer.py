@@ -1,124 +1,155 @@
-"""Working out the reply to a question: search, then quote, write or decline.
+"""Working out the reply from what was looked up: quote, write, ask or decline."""
 
-Before declining, words that Whisper doubted are heard again slowly and searched once more. That
-waits for the turn to be confirmed, because half a question rarely finds anything either.
-"""
-
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from bridge.agent import Agent
-from bridge.commands import Cancel, Message, Outbox, Recognise, Search, Span, Work, Write
+from bridge.commands import Cancel, Message, Outbox, Write
 from bridge.dialogue.draft import Draft
-from bridge.dialogue.prompt import with_facts
-from bridge.dialogue.reply import Reply
+from bridge.dialogue.inquiry import Inquiry
+from bridge.dialogue.prompt import turn_for
+from bridge.dialogue.reply import Meant, Reply
 from bridge.dialogue.stock import StockReplies
+from bridge.dialogue.variety import Variety
 from bridge.knowledge.finding import Finding, Match
-from bridge.language import UNCLEAR, plain
 
-SURE_ABOVE = 0.4
-MAY_HELP_ABOVE = 0.3
-_LONGEST_QUESTION_WORDS = 60  # of a monologue, its end is what the caller wants answered
+
+@dataclass(frozen=True)
+class Setting:
+    """The call as it stood when the question was asked."""
+
+    agent: Agent
+    stock: StockReplies
+    variety: Variety
+    history: Sequence[Message]
+    turned_down: Meant | None  # what the caller has just said they did not mean
 
 
 class Answer:
-    """Fills in `reply`. Once confirmed, it is finished when it has no `job`."""
+    """Fills in `reply`. It has several inquiries if the caller went on during the hold."""
 
-    def __init__(
-        self,
-        words: str,
-        subject: str,
-        history: Sequence[Message],
-        agent: Agent,
-        stock: StockReplies,
-        outbox: Outbox,
-    ) -> None:
-        self.reply = Reply()
-        self.job: int | None = None
-        self._subject, self._history = subject, history
-        self._agent, self._stock, self._outbox = agent, stock, outbox
-        self._doubtful_spans: tuple[Span, ...] | None = None  # None until the turn is confirmed
-        self._unsure: list[Match] | None = None  # None until a search has found nothing sure
-        self._draft: Draft | None = None
-        self._partly = self.is_about_business = False
-        self._search(words)
+    def __init__(self, inquiries: Sequence[Inquiry], setting: Setting, outbox: Outbox) -> None:
+        self.inquiries, self.reply = inquiries, Reply()
+        self.draft: Draft | None = None
+        self._setting, self._outbox = setting, outbox
+        self._writing: int | None = None  # the job
+        self._written_by = 0.0
+        self._composed = False
 
     @property
-    def can_do_without_its_job(self) -> bool:
-        return self._draft is not None or self._unsure is not None
+    def working(self) -> bool:
+        return bool(self._writing) or any(each.job for each in self.inquiries)
 
-    def do_without_its_job(self) -> None:
-        self.job = None
-        if self._draft:
-            self._conclude(self._draft.left_out(self._question))
-            return
-        nearest = max(self._unsure or (), key=lambda match: match.probability, default=None)
-        may_help = nearest.quote if nearest and nearest.probability > MAY_HELP_ABOVE else ()
-        self.reply.end_with(self._stock.unknown(may_help))
+    @property
+    def expected_at(self) -> float:
+        jobs = [each.expected_at for each in self.inquiries if each.job]
+        return max(jobs, default=self._written_by if self._writing else 0.0)
 
-    def cancel(self) -> None:
-        if self.job:
-            self._outbox.put(Cancel(self.job))
-        self.job = None
+    @property
+    def is_about_business(self) -> bool:
+        return any(each.finding and not each.finding.small_talk for each in self.inquiries)
 
-    def confirm(self, doubtful_spans: tuple[Span, ...]) -> None:
-        self._doubtful_spans = doubtful_spans
-        if self._unsure is not None:
-            self._hear_again_or_decline()
+    def awaits(self, job: int) -> bool:
+        return job == self._writing or bool(self.inquiry_for(job))
 
-    def heard_again(self, words: str) -> None:
-        if words == UNCLEAR or plain(words) in ("", plain(self._words)):
-            self.do_without_its_job()
+    def inquiry_for(self, job: int) -> Inquiry | None:
+        return next((each for each in self.inquiries if each.job == job), None)
+
+    def expect(self, job: int, at: float) -> None:
+        if inquiry := self.inquiry_for(job):
+            inquiry.expected_at = at
         else:
-            self._search(words)
+            self._written_by = at
 
-    def found(self, finding: Finding) -> None:
-        self.job = None
-        sure = [match for match in finding.matches if match.probability > SURE_ABOVE]
-        quotes = [sentence for match in sure for sentence in match.quote]
-        self.reply.topic = sure[-1].passage.heading if sure else ""
-        self._partly = finding.weakest <= SURE_ABOVE
-        self.is_about_business = not finding.small_talk
-        if finding.small_talk:
-            self._write(sure, *self._history, Message("user", self._question))
-        elif len(sure) > 1:
-            self._write(sure, with_facts(self._question, quotes, self._agent.language))
-        elif sure:
-            self._conclude(quotes)
-        else:
-            self._unsure = [*(self._unsure or ()), *finding.matches]
-            self._hear_again_or_decline()
+    def do_without(self, job: int) -> bool:
+        """False if that would leave nothing to go on."""
+        inquiry = self.inquiry_for(job)
+        if not inquiry:
+            return self.stop_writing()
+        if not any(each.finding or (each.job and each is not inquiry) for each in self.inquiries):
+            return False
+        inquiry.give_up()
+        return True
 
     def wrote(self, text: str, finished: bool) -> None:
-        assert self._draft
-        self.reply.lines += self._draft.add(text, finished)
-        if finished or self._draft.stopped:
-            self.cancel()
-            self.do_without_its_job()
+        assert self.draft
+        self.reply.lines += self.draft.add(text, finished)
+        if finished or self.draft.stopped:
+            self.stop_writing()
+
+    def stop_writing(self) -> bool:
+        """The sources' own sentences finish the reply. False if nothing was being written."""
+        if not (self._writing and self.draft):
+            return False
+        self._outbox.put(Cancel(self._writing))
+        self._writing = None
+        self._conclude(self.draft.left_out(self._question))
+        return True
+
+    def hand_over(self) -> Sequence[Inquiry]:
+        """To a later answer. What has been looked up, or is being, is not lost."""
+        inquiries, self.inquiries = self.inquiries, ()
+        self.cancel()
+        return inquiries
+
+    def cancel(self) -> None:
+        self._composed = True
+        for inquiry in self.inquiries:
+            inquiry.cancel()
+        if self._writing:
+            self._outbox.put(Cancel(self._writing))
+        self._writing = None
+
+    def compose_when_ready(self) -> None:
+        if self._composed or not all(each.is_over for each in self.inquiries):
+            return
+        self._composed = True
+        finding, agent = self._finding(), self._setting.agent
+        self.reply.matches = sure = finding.sure
+        admins_own = any(match.passage.asked for match in sure)
+        if finding.small_talk:
+            self._write(())
+        elif sure and not admins_own and (finding.applied or not agent.switches.quotes):
+            self._write(sure)
+        elif sure:
+            quotes = (line for match in sure for line in self._setting.variety.quote(match))
+            self._conclude(list(dict.fromkeys(quotes)))
+        else:
+            self.reply.end_with(self._clarifying() or self._setting.stock.unknown())
 
     @property
     def _question(self) -> str:
-        return f"{self._subject}: {self._words}" if self._subject else self._words
+        return " ".join(each.question for each in self.inquiries)
 
-    def _search(self, words: str) -> None:
-        self._words = " ".join(words.split()[-_LONGEST_QUESTION_WORDS:])
-        self._start(lambda job: Search(job, self._question))
+    def _finding(self) -> Finding:
+        """Words said during the hold need no answer unless they ask for one."""
+        asks_something = self._setting.agent.language.asks_something
+        first, *held = self.inquiries
+        asked = [
+            each for each in held if asks_something(each.words) or (each.finding or Finding()).sure
+        ]
+        return Finding.joined([each.finding for each in (first, *asked) if each.finding])
+
+    def _clarifying(self) -> Reply | None:
+        setting, finding = self._setting, self._finding()
+        close, turned_down = finding.close, setting.turned_down
+        if not close or (turned_down and turned_down.match.passage == close.passage):
+            return None
+        question = setting.variety.vary(setting.stock.phrases.do_you_mean, about=close.about)
+        meant = Meant(close, finding.question, is_all=finding.unanswered <= 1)
+        return setting.stock.clarify(question, meant)
 
     def _conclude(self, lines: Sequence[str]) -> None:
         self.reply.lines += lines
-        stock = self._stock
-        self.reply.end_with(stock.unknown_rest() if self._partly else stock.after_answer())
+        stock = self._setting.stock
+        if self._finding().unanswered:
+            self.reply.end_with(self._clarifying() or stock.unknown_rest())
+        else:
+            self.reply.end_with(stock.after_answer())
 
-    def _hear_again_or_decline(self) -> None:
-        if spans := self._doubtful_spans:
-            self._doubtful_spans = ()
-            self._start(lambda job: Recognise(job, spans, slowly=True))
-        elif spans is not None:
-            self.do_without_its_job()
-
-    def _write(self, sources: Sequence[Match], *messages: Message) -> None:
-        self._draft = Draft(sources, self._agent)
-        self._start(lambda job: Write(job, messages))
-
-    def _start(self, work: Callable[[int], Work]) -> None:
-        self.job = self._outbox.new_job()
-        self._outbox.put(work(self.job))
+    def _write(self, sources: Sequence[Match]) -> None:
+        agent, variety = self._setting.agent, self._setting.variety
+        self.draft, self._writing = Draft(sources, agent, variety), self._outbox.new_job()
+        turn = turn_for(self._question, sources, variety, agent)
+        history = () if sources else self._setting.history
+        self._outbox.put(Write(self._writing, (*history, turn)))

@@ -1,17 +1,22 @@
 """The one reply path: what the caller's words call for, and what has been said so far."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bridge.agent import Agent
 from bridge.commands import EndCall, Message, Outbox, Span, Store, Transfer
-from bridge.dialogue.answer import Answer
+from bridge.dialogue.answer import Answer, Setting
+from bridge.dialogue.delivery import Delivery
 from bridge.dialogue.exchange import Exchange
+from bridge.dialogue.held import Held, judge_held
+from bridge.dialogue.inquiry import Inquiry
 from bridge.dialogue.reply import About, Reply
 from bridge.dialogue.script import Script, Situation
 from bridge.dialogue.stock import StockReplies
 from bridge.dialogue.transfer import Transfers
-from bridge.language import plain, split_words
+from bridge.dialogue.variety import Variety
+from bridge.knowledge.follow_up import Subject
 from bridge.turns.contract import ReplyState
 from bridge.turns.question import Question
 from bridge.turns.speaker import Role, Speaker
@@ -33,7 +38,10 @@ class Conversation:
         self._taken_back: Situation | None = None
         self._history: deque[Exchange] = deque(maxlen=_REMEMBERED_EXCHANGES)
         self._repeatable: Reply | None = None
-        self._topic = self._stored = ""
+        self._variety = Variety(agent.language)
+        self._delivery = Delivery(speaker, self._variety, agent.language)
+        self._subject: Subject | None = None
+        self._stored = ""
         self._store_jobs: set[int] = set()
 
     @property
@@ -47,7 +55,12 @@ class Conversation:
             leaving=self.ending is not None,
             understood=reply.understood,
             grants_time=reply.grants_time,
+            expected_at=current.answer.expected_at if current.answer else 0.0,
         )
+
+    @property
+    def current(self) -> Exchange:
+        return self._current
 
     @property
     def situation(self) -> Situation:
@@ -58,7 +71,9 @@ class Conversation:
             ask = current.situation.ask if current.situation.ask.about is About.VALUE else ask
         on_hold = current.reply.grants_time
         heard = current.question_heard and not on_hold
-        usual = Situation(ask, heard, current.words, on_hold, self._repeatable, self._stored)
+        usual = Situation(
+            ask, heard, current.words, on_hold, self._repeatable, self._stored, self._speaker.pace
+        )
         return self._taken_back._replace(stored=self._stored) if self._taken_back else usual
 
     @property
@@ -86,7 +101,23 @@ class Conversation:
     def answer_for(self, job: int) -> Answer | None:
         """None if the job is stale."""
         answers = (each.answer for each in (self._draft, self._current) if each and each.answer)
-        return next((answer for answer in answers if answer.job == job), None)
+        return next((answer for answer in answers if answer.awaits(job)), None)
+
+    def inquiry_for(self, job: int) -> Inquiry | None:
+        answer = self.answer_for(job)
+        return answer.inquiry_for(job) if answer else None
+
+    def can_hold(self, words: str) -> bool:
+        """A correction is joined to the turn instead, unless that would lose an earlier one."""
+        answer, held = self._current.answer, judge_held(words, self._language)
+        if not answer or held is Held.LEAVES or self._script.to_a_request_by_name(words):
+            return False
+        return held is not Held.CORRECTS or len(answer.inquiries) > 1
+
+    def vary(self, phrase: str) -> str:
+        wording = self._variety.vary(phrase)
+        self._variety.opened_with(wording)
+        return wording
 
     def is_drafting(self, answer: Answer | None) -> bool:
         return bool(answer and self._draft and self._draft.answer is answer)
@@ -107,20 +138,21 @@ class Conversation:
         self.drop_draft()
         if reply := self._script.reply_to(words, situation):
             self._draft = Exchange(words, reply, situation)
-            return
-        ask = situation.ask.put_off or situation.ask
-        stock = replace(self.stock, returns_to=ask if ask.about is About.VALUE else None)
-        subject = self._topic if self._follows_up(words) else ""
-        answer = Answer(words, subject, self.history, self._agent, stock, self._outbox)
-        self._draft = Exchange(words, answer.reply, situation, answer)
+        else:
+            inquiry = Inquiry(words, self._subject, self._language, self._outbox)
+            self._draft = self._looking_up(words, [inquiry], situation)
 
     def answer(self, words: str, doubtful_spans: tuple[Span, ...], offer_keys: bool) -> None:
-        self.draft(words)
-        exchange, self._draft = self._draft, None
-        assert exchange
+        if self._current.is_being_looked_up and self.can_hold(words):
+            exchange = self._with_held(words)
+        else:
+            self.draft(words)
+            assert self._draft
+            exchange, self._draft = self._draft, None
         reply, exchange.offers_keys = exchange.reply, offer_keys
-        if exchange.answer:
-            exchange.answer.confirm(doubtful_spans)
+        for inquiry in exchange.answer.inquiries if exchange.answer else ():
+            inquiry.confirm(doubtful_spans)
+        self._speaker.pace = reply.pace or self._speaker.pace
         if reply.stores and reply.stores != self._stored:
             exchange.storing = self._store(reply.stores)
         elif self._stored and (reply.withdraws or exchange.rejects(self._stored)):
@@ -164,30 +196,53 @@ class Conversation:
             self._history.remove(self._current)
 
     def hurry(self) -> bool:
-        answer = self._current.answer
-        if not (answer and answer.job and self._current.begun and answer.can_do_without_its_job):
-            return False
-        answer.cancel()
-        answer.do_without_its_job()
-        return True
+        return self._current.answer is not None and self._current.answer.stop_writing()
 
     def say_what_is_ready(self) -> None:
         current, reply = self._current, self._current.reply
+        for exchange in (self._draft, current):
+            if exchange and exchange.answer:
+                exchange.answer.compose_when_ready()
         if current.interrupted or current.storing:
             return
-        self._topic = reply.topic or self._topic
+        if current.subject:
+            self._subject = current.subject
         if current.answer and current.answer.is_about_business:
             self.stock.transfers.reason = current.words
-        lines = reply.lines[current.lines_said :]
+        self._delivery.say_new_lines(current)
         if current.offers_keys and not reply.understood:
-            current.offers_keys = False
-            lines.append(self._language.phrases.noisy_line)
-            lines.append(
-                self._language.phrases.keypad if self._is_dictating else self.stock.key_hint()
-            )
-        for line in lines:
-            current.clauses += map(self._speaker.say, self._language.clauses(line))
-        current.lines_said = len(reply.lines)
+            current.offers_keys, phrases = False, self._language.phrases
+            keys = phrases.keypad if self._is_dictating else self.stock.key_hint()
+            self._delivery.say(current, phrases.noisy_line, keys)
+
+    def _looking_up(
+        self, words: str, inquiries: Sequence[Inquiry], situation: Situation
+    ) -> Exchange:
+        ask = situation.ask.put_off or situation.ask
+        stock = replace(self.stock, returns_to=ask if ask.about is About.VALUE else ask.returns_to)
+        setting = Setting(self._agent, stock, self._variety, self.history, turned_down=ask.meant)
+        answer = Answer(inquiries, setting, self._outbox)
+        return Exchange(words, answer.reply, situation, answer)
+
+    def _with_held(self, words: str) -> Exchange:
+        """One reply to the question that is being looked up, and to what was said meanwhile."""
+        waiting = self._current
+        assert waiting.answer and waiting.situation
+        self.take_back()
+        inquiries = list(waiting.answer.hand_over())
+        held = judge_held(words, self._language)
+        if held in (Held.ADDS, Held.CORRECTS):
+            subject = Subject(inquiries[-1].question, is_pending=True)
+            inquiries.append(Inquiry(words, subject, self._language, self._outbox))
+        exchange = self._looking_up(f"{waiting.words} {words}", inquiries, waiting.situation)
+        exchange.reply.pace = self._script.pace_asked_for(words, self._speaker.pace)
+        self.interrupt()
+        phrases = self._language.phrases
+        if self._language.intent(words) == "automated":
+            self._speaker.say(self.vary(phrases.automated), Role.FILLER)
+        elif held is Held.CHECKS and self._speaker.music:
+            self._speaker.say(self.vary(phrases.still_working), Role.FILLER)
+        return exchange
 
     @property
     def _is_dictating(self) -> bool:
@@ -204,15 +259,9 @@ class Conversation:
         if self._current.under_way:
             self.interrupt()
         self._current, self._taken_back = exchange, None
+        self._variety.begin_a_reply()
 
     def drop_draft(self) -> None:
         if self._draft:
             self._draft.stop_work()
         self._draft = None
-
-    def _follows_up(self, words: str) -> bool:
-        """Whether, like "How much is that?", they only make sense of the last answer's subject."""
-        language = self._language
-        refers_back = language.words.pronouns.intersection(split_words(words))
-        follows_on = language.patterns.follow_up.fullmatch(plain(words))
-        return bool(refers_back or follows_on) and len(language.named(words)) <= 1

@@ -12,7 +12,8 @@ def fixed_phrases(agent: Agent) -> Iterator[str]:
     yield from (agent.notice, agent.greeting)
     for opening in openings:
         yield from filter(None, (opening.notice, opening.greeting))
-    yield from (text for _, text in phrases if "{" not in text)
+    variants = (text for texts in agent.language.variants.values() for text in texts)
+    yield from (text for text in (*dict(phrases).values(), *variants) if "{" not in text)
     for target in (None, *agent.targets):
         for warm in {False, bool(target and target.warm)}:
             yield announcement(target, warm, agent.language)

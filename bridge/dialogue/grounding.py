@@ -10,23 +10,21 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, takewhile
 
-from bridge.knowledge.finding import Passage
-from bridge.language import Language, plain
+from bridge.language import Language, plain, split_words
 
 _FEWEST_CLAIM_WORDS = 2
 Claim = tuple[str, ...]
 
 
 class Grounds:
-    def __init__(self, passages: Sequence[Passage], language: Language) -> None:
+    def __init__(self, quotes: Sequence[Sequence[str]], language: Language) -> None:
         self._language = language
-        joins = "|".join(sorted(language.words.conjunctions))
-        self._join = re.compile(rf"(;|,? \b(?:{joins})\b) ", re.IGNORECASE)
+        self._join = re.compile(rf"(;|,? {language.conjunction}) ", re.IGNORECASE)
         self._sources: dict[Claim, str] = {}
-        for passage in passages:
+        for quote in quotes:
             subject: list[str] = []
-            for sentence in passage.sentences:
-                for words in self._split(sentence):
+            for sentence in quote:
+                for words in self._claims_of(sentence):
                     if words[0] in language.words.pronouns:
                         words = subject + words[1:]
                     else:
@@ -35,10 +33,20 @@ class Grounds:
 
     def sources_of(self, clause: str) -> set[str] | None:
         """The sentences that support all of the clause, or None if any of it lacks support."""
+        if whole := self._sources.get(self._claim(self._language.comparable(clause))):
+            return {whole}
         claims = [self._claim(words) for words in self._split(clause)]
         if claims and all(claim and claim in self._sources for claim in claims):
             return {self._sources[claim] for claim in claims}
         return None
+
+    def _claims_of(self, sentence: str) -> list[list[str]]:
+        """A condition or a negation may reach past an "and", so such a sentence is one claim."""
+        language = self._language
+        is_limited = language.writer.sets_a_scene.search(sentence)
+        if not is_limited and language.words.pivotal.isdisjoint(split_words(sentence)):
+            return list(self._split(sentence))
+        return [self._language.comparable(sentence)]
 
     def _split(self, sentence: str) -> Iterator[list[str]]:
         """At each "and" or "but" that joins two statements, not two things."""
@@ -62,7 +70,8 @@ class Grounds:
     def _ways(self, words: list[str]) -> list[list[str]]:
         """What holds on Saturday and Sunday holds on either."""
         lists, (*start, one, join, other) = self._language.words, ["", "", "", *words]
-        if {one, other} <= lists.days and join in lists.conjunctions:
+        on_each = self._language.writer.on_each_day.fullmatch(start[-1] if start else "")
+        if on_each and {one, other} <= lists.days and join in lists.conjunctions:
             return [words, [*start[3:], one], [*start[3:], other]]
         return [words]
 
@@ -76,5 +85,6 @@ def is_harmless_chat(clause: str, prompt: str, language: Language) -> bool:
     if language.writer.pleasantry.fullmatch(plain(clause)):
         return True
     introduction = language.writer.introduction.fullmatch(plain(clause))
-    own = plain(next(iter(language.sentences(prompt)), ""))
+    sentences = language.sentences(prompt)
+    own = plain(next(filter(language.writer.identity.search, sentences), "".join(sentences[:1])))
     return introduction is not None and f" {introduction['name']} " in f" {own} "

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from bridge.commands import EndCall
+from bridge.knowledge.finding import Match
 from bridge.routes import Target
 from bridge.turns.question import Question
 
@@ -14,8 +15,18 @@ class About(Enum):
     PERSON = auto()
     REASON = auto()  # for the person who is about to be asked to take the call
     CALL_BACK = auto()
+    MEANING = auto()  # "Do you mean the fee for late rent?"
     STILL_THERE = auto()
     VALUE = auto()  # a step's own question, or its read-back
+
+
+@dataclass(frozen=True)
+class Meant:
+    """What the caller may have meant."""
+
+    match: Match
+    question: str
+    is_all: bool  # that is still unanswered
 
 
 @dataclass(frozen=True)
@@ -31,6 +42,8 @@ class Ask:
     failures: int = 0
     put_off: "Ask | None" = None  # what a check-in broke into
     target: Target | None = None  # who the reason is for
+    meant: Meant | None = None
+    returns_to: "Ask | None" = None  # the step that goes on after that
 
     def again(self, *opening: str) -> "Reply":
         return Reply([*opening, *self.lines], self)
@@ -44,7 +57,9 @@ class Reply:
     interruptible: bool = True
     grants_time: bool = False
     understood: bool = True
-    topic: str = ""  # the heading that a follow-up question would be about
+    verbatim: bool = False  # a repeat, whose phrases must not be varied
+    matches: tuple[Match, ...] = ()  # that it answers from
+    pace: float | None = None  # of the voice, from here on
     stores: str = ""  # a confirmed number, to be stored before any of this is said
     withdraws: bool = False  # the number that was stored
 

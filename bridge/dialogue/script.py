@@ -5,12 +5,17 @@ from typing import NamedTuple
 
 from bridge.agent import Agent
 from bridge.dialogue.directory import Directory
+from bridge.dialogue.meaning import is_meant
 from bridge.dialogue.reply import About, Ask, Reply
 from bridge.dialogue.step import ValueStep
 from bridge.dialogue.stock import StockReplies
 from bridge.language import UNCLEAR, Intent, plain
 from bridge.turns.question import as_word
 from bridge.values.expected import Expected, Kind
+
+_ASIDES = ("hold_on", "repeat", "automated", "slower", "faster")
+_OWN_REQUESTS = ("person", "call_back", *_ASIDES)
+_PACES = (0.7, 0.82, 1.0)  # each "slower" is one step down, and "faster" is back to the last
 
 
 class Situation(NamedTuple):
@@ -22,11 +27,13 @@ class Situation(NamedTuple):
     on_hold: bool
     repeatable: Reply | None  # None until the caller has had a reply
     stored: str  # the number that they are to be called back on
+    pace: float
 
 
 class Script:
     def __init__(self, agent: Agent, stock: StockReplies) -> None:
         self._language, self._stock, self._phrases = agent.language, stock, agent.language.phrases
+        self._one_goodbye = agent.switches.one_goodbye
         self._greeting, self._directory = agent.greeting, Directory(agent.targets, agent.language)
         self._call_back = ValueStep(
             self._phrases.ask_number,
@@ -59,6 +66,8 @@ class Script:
             return replace(self._stock.anything_else(self._phrases.will_not_call), withdraws=True)
         if intent == "call_back" and self._stock.can_call_back:
             return self._call_back.begin(words)
+        if ask.about is About.MEANING and (reply := self._to_meaning(words, situation)):
+            return reply
         if words == UNCLEAR:
             return replace(ask.again(self._phrases.unclear), understood=False)
         return self._to_request(intent, words, situation) or self._to_answer(intent, situation)
@@ -69,6 +78,18 @@ class Script:
         again = missed and self._language.transfers.try_again.fullmatch(plain(words))
         target = self._directory.asked_for(words) or (missed[-1] if again else None)
         return self._stock.person(words, target) if target else None
+
+    def pace_asked_for(self, words: str, pace: float) -> float:
+        if self._language.intent(words) != "slower":
+            return pace
+        return max((each for each in _PACES if each < pace), default=pace)
+
+    def _to_meaning(self, words: str, situation: Situation) -> Reply | None:
+        language, ask = self._language, situation.ask
+        if not ask.meant or self._says_bye(words) or language.intent(words) in _OWN_REQUESTS:
+            return None
+        meant = is_meant(words, ask.meant.match, ask.meant.question, language)
+        return None if meant is None else self._stock.clarified(ask, meant)
 
     def _with_keys_for_yes_and_no(self, words: str) -> str:
         hearing = self._language.hearing
@@ -85,23 +106,38 @@ class Script:
             case "person":
                 return self._stock.person(words)
             case "goodbye":
-                # Until the caller has said bye, "actually, there is" may yet follow.
-                return self._stock.goodbye(interruptible=not self._says_bye(words))
+                return self._goodbye(words)
             case "hold_on":
                 return Reply([phrases.take_your_time], ask, grants_time=True)
             case "automated":
                 return ask.again(phrases.automated)
             case "repeat":
-                repeatable = situation.repeatable or Reply([self._greeting])
-                lines = list(repeatable.lines)
-                return replace(repeatable, lines=lines, stores="") if lines else ask.again()
+                return self._repeat(situation)
+            case "slower":
+                slower = self.pace_asked_for(words, situation.pace)
+                return replace(self._repeat(situation), pace=slower)
+            case "faster":
+                return replace(ask.again(phrases.will_do), pace=_PACES[-1])
             case "hello":
                 greets = not situation.repeatable and "?" not in words
                 again = (
                     situation.repeatable and self._language.intent(situation.last_words) == intent
                 )
-                return ask.again() if greets or again else ask.again(phrases.still_here)
+                reply = ask.again() if greets or again else ask.again(phrases.still_here)
+                return replace(reply, verbatim=True)
         return None
+
+    def _repeat(self, situation: Situation) -> Reply:
+        repeatable = situation.repeatable or Reply([self._greeting])
+        if not repeatable.lines:
+            return situation.ask.again()
+        return replace(
+            repeatable, lines=list(repeatable.lines), stores="", pace=None, verbatim=True
+        )
+
+    def _goodbye(self, words: str) -> Reply:
+        """Until the caller has said bye, "actually, there is" may yet follow."""
+        return self._stock.goodbye(not (self._one_goodbye and self._says_bye(words)))
 
     def _to_reason(self, intent: Intent | None, words: str, situation: Situation) -> Reply | None:
         """It is asked once, and whatever is not a request of its own puts the caller through."""
@@ -115,8 +151,8 @@ class Script:
         if intent == "call_back" and stock.can_call_back:
             return self._call_back.begin(words)
         if intent == "goodbye" and self._says_bye(words):
-            return stock.goodbye(interruptible=False)
-        if intent in ("hold_on", "repeat", "automated") or (intent == "hello" and "?" in words):
+            return self._goodbye(words)
+        if intent in _ASIDES or (intent == "hello" and "?" in words):
             return self._to_request(intent, words, situation)
         return stock.with_reason(ask.target, "" if intent or words == UNCLEAR else words)
 
@@ -131,7 +167,7 @@ class Script:
         elif intent != "person" and not is_a_question:
             reply = step.advance(ask, answer, situation.heard)
             if reply and reply.stores and intent == "goodbye":
-                leaving = self._stock.goodbye(interruptible=not self._says_bye(words))
+                leaving = self._goodbye(words)
                 lines = [self._phrases.will_call, *leaving.lines]
                 return replace(leaving, lines=lines, stores=reply.stores)
             if reply:

@@ -1,10 +1,9 @@
 """The replies that are fixed phrases. Several depend on whether a person can be reached."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bridge.commands import EndCall, Outcome
-from bridge.dialogue.reply import About, Ask, Reply
+from bridge.dialogue.reply import About, Ask, Meant, Reply
 from bridge.dialogue.transfer import Transfers
 from bridge.language import Phrases
 from bridge.routes import Target
@@ -33,10 +32,20 @@ class StockReplies:
     def after_answer(self) -> Reply:
         return self.returns_to.again() if self.returns_to else Reply()
 
-    def unknown(self, nearest: Sequence[str]) -> Reply:
-        """`nearest` are sentences that may answer, but that the agent cannot vouch for."""
-        lines = [self.phrases.may_help, *nearest] if nearest else [self.phrases.unknown]
-        return replace(self._with_an_offer(*lines), understood=False)
+    def unknown(self) -> Reply:
+        return replace(self._with_an_offer(self.phrases.unknown), understood=False)
+
+    def clarify(self, question: str, meant: Meant) -> Reply:
+        ask = _yes_or_no(About.MEANING, question)
+        return replace(ask, meant=meant, returns_to=self.returns_to).again()
+
+    def clarified(self, ask: Ask, is_meant: bool) -> Reply:
+        stock = replace(self, returns_to=ask.returns_to)
+        if not (is_meant and ask.meant):
+            return stock.unknown()
+        reply = Reply(list(ask.meant.match.quote), matches=(ask.meant.match,))
+        reply.end_with(stock.after_answer() if ask.meant.is_all else stock.unknown_rest())
+        return reply
 
     def unknown_rest(self) -> Reply:
         return self._with_an_offer(self.phrases.unknown_rest)

@@ -1,6 +1,6 @@
 """Sentence embeddings from an MPNet model in CTranslate2."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from bridge.engines.remembered import remembering
 
 Vectors = NDArray[np.float32]
 _LONGEST_TOKENS = 256
+_BATCH = 8
 
 
 class Embedder:
@@ -21,16 +22,22 @@ class Embedder:
         self._tokenizer = Tokenizer.from_file(str(model.with_name("tokenizer.json")))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_LONGEST_TOKENS)
-        self.embed_one = lru_cache(maxsize=8)(self._embed)  # a search asks several times
+        self.embed_one = lru_cache(maxsize=32)(self._embed_one)  # a search asks several times
         self._embed_fixed = remembering(self._embed, model)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A unit vector a row. These are remembered on disk, so they are not for questions."""
-        return np.stack([self._embed_fixed(text) for text in texts])
+        return np.stack(self._embed_fixed(texts))
 
-    def _embed(self, text: str) -> Vectors:
-        ids = self._tokenizer.encode(text).ids
-        positions = list(range(len(ids)))  # models/convert_mpnet.py says why they go as types
-        output = self._model.forward_batch([ids], token_type_ids=[positions])
-        mean: Vectors = np.array(output.last_hidden_state)[0].mean(axis=0)
-        return mean / np.linalg.norm(mean)
+    def _embed_one(self, text: str) -> Vectors:
+        return next(self._embed([text]))
+
+    def _embed(self, texts: Sequence[str]) -> Iterator[Vectors]:
+        for start in range(0, len(texts), _BATCH):
+            batch = [self._tokenizer.encode(text).ids for text in texts[start : start + _BATCH]]
+            # models/convert_mpnet.py says why the positions go as types.
+            positions = [list(range(len(ids))) for ids in batch]
+            output = self._model.forward_batch(batch, token_type_ids=positions)
+            for ids, states in zip(batch, np.array(output.last_hidden_state), strict=True):
+                mean: Vectors = states[: len(ids)].mean(axis=0)
+                yield mean / np.linalg.norm(mean)

@@ -12,6 +12,7 @@ _LONGEST_TOKENS = 400
 
 class Judge:
     def __init__(self, model: Path, threads: int) -> None:
+        self.name = model.parent.name
         self._model = ctranslate2.Translator(str(model.parent), intra_threads=threads)
         self._tokenizer = Tokenizer.from_file(str(model.with_name("tokenizer.json")))
         self._tokenizer.enable_truncation(_LONGEST_TOKENS)

@@ -7,9 +7,11 @@ Within an engine jobs run in the order they came.
 
 import asyncio
 import logging
-from collections import deque
+import time
+from collections import defaultdict, deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from statistics import median
 from typing import Any
 
 from bridge.engines.messages import Continue, Failure, Finished, Load, Reply, Start
@@ -21,6 +23,7 @@ log = logging.getLogger(__name__)
 _SLOW_STEP_SECONDS = 2.0  # a step this slow no longer keeps the other engines waiting
 STUCK_STEP_SECONDS = 30.0
 _RETRY_SECONDS = 5.0
+_RECENT_JOBS = 7
 
 
 @dataclass(eq=False)
@@ -30,6 +33,7 @@ class _Job:
     result: asyncio.Future[Any] = field(default_factory=asyncio.Future)
     begun: bool = False
     may_retry: bool = True
+    seconds: float = 0.0  # that its steps have taken
 
 
 @dataclass(eq=False)
@@ -39,6 +43,7 @@ class _Lane:
     worker: WorkerProcess | None = None
     jobs: deque[_Job] = field(default_factory=deque)
     stepping: _Job | None = None
+    step_began: float = 0.0
     holds_slot: bool = False
     timers: list[asyncio.TimerHandle] = field(default_factory=list)
 
@@ -49,6 +54,7 @@ class Scheduler:
         self._lanes = {name: _Lane(name, load) for name, load in engines.items()}
         self._slots = slots
         self._supervisors: list[asyncio.Task[None]] = []
+        self._timings: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=_RECENT_JOBS))
 
     @property
     def backlog(self) -> int:
@@ -58,6 +64,19 @@ class Scheduler:
     def missing(self) -> list[str]:
         """The engines that have no worker just now."""
         return [lane.name for lane in self._lanes.values() if not lane.worker]
+
+    def usual_seconds(self, method: str) -> float | None:
+        """What such a job has taken lately, not counting its time in the queue."""
+        return median(self._timings[method]) if self._timings[method] else None
+
+    def queue_seconds(self, engine: str) -> float:
+        """How long a new job would wait for those that go before it."""
+        lanes = list(self._lanes.values())[: list(self._lanes).index(engine) + 1]
+        left = [
+            sum(max((self.usual_seconds(j.start.method) or 0) - j.seconds, 0) for j in lane.jobs)
+            for lane in lanes
+        ]
+        return max(left[-1], sum(left) / self._slots)
 
     async def start(self) -> None:
         lanes = self._lanes.values()
@@ -101,6 +120,7 @@ class Scheduler:
             if job and lane.worker and not lane.stepping:
                 lane.worker.send(Continue() if job.begun else job.start)
                 job.begun, lane.stepping, lane.holds_slot = True, job, True
+                lane.step_began = time.monotonic()
                 lane.timers = [
                     loop.call_later(_SLOW_STEP_SECONDS, self._free_slot, lane),
                     loop.call_later(STUCK_STEP_SECONDS, lane.worker.kill),
@@ -118,7 +138,9 @@ class Scheduler:
         return job if job and not job.result.done() else None
 
     def _deliver(self, lane: _Lane, job: _Job, reply: Reply) -> None:
+        job.seconds += time.monotonic() - lane.step_began
         if isinstance(reply, Finished):
+            self._timings[job.start.method].append(job.seconds)
             job.result.set_result(reply.result)
         elif isinstance(reply, Failure):
             job.result.set_exception(EngineError(f"the {lane.name} engine failed: {reply.cause}"))

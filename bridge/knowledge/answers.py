@@ -7,11 +7,11 @@ from pathlib import Path
 
 from bridge import tomlfile
 from bridge.errors import ConfigError, DocumentError
+from bridge.knowledge.faq import ANSWER_LEVEL, split_at_marks
 from bridge.knowledge.finding import Passage
 from bridge.knowledge.formats.blocks import QUESTION_LEVEL, Block, tidy, with_full_stop
 from bridge.knowledge.formats.markdown import read_markdown
 from bridge.knowledge.passages import with_their_lead_ins
-from bridge.knowledge.questions import ANSWER_LEVEL, split_at_marks
 from bridge.language import Language, plain, split_words
 
 MAX_ANSWER_CHARACTERS = 1000  # about a minute of speech

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, zip_longest
 
+from bridge.knowledge.faq import find_questions
 from bridge.knowledge.formats.blocks import (
     BOLD_LEVEL,
     LARGE_LEVEL,
     Block,
     tidy,
 )
-from bridge.knowledge.questions import find_questions
 from bridge.language import Language
 
 _LONGEST_HEADING_WORDS = 12

@@ -19,6 +19,7 @@ class Question:
         wordings = [plain(text) for text in (*language.sentences(said)[-1:], self.last_sentence)]
         asked = (kind for text in wordings for kind in questions.kinds if kind.asked.search(text))
         self.kind = next(asked, None)
+        self.wants_yes_or_no = not self.kind and bool(questions.whether.search(said))
 
     def finds_its_kind_in(self, text: str) -> bool:
         """Whether the text has the price, time, place or the like that is asked for."""

@@ -1,22 +1,33 @@
 """The search engine: every agent's library, over one embedder and one judge."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from bridge.agent import Agent
 from bridge.engines.embedder import Embedder
 from bridge.engines.judge import Judge
-from bridge.knowledge.finding import Finding
-from bridge.knowledge.library import Library
+from bridge.knowledge.library import Library, Steps
+from bridge.knowledge.reader import Reader
 
 
 class Searcher:
-    def __init__(self, embedder: Path, judge: Path, threads: int, agents: Sequence[Agent]) -> None:
-        models = Embedder(embedder, threads), Judge(judge, threads)
-        self._libraries = {
-            agent.name: Library(agent.passages, agent.language, *models) for agent in agents
-        }
-        models[1].first_token_chances(agents[0].greeting)  # the first run is several times slower
+    """The two searches are two methods, because the scheduler times each method apart."""
 
-    def search(self, agent_name: str, question: str) -> Generator[None, None, Finding]:
-        return self._libraries[agent_name].search(question)
+    def __init__(self, embedder: Path, judge: Path, threads: int, agents: Sequence[Agent]) -> None:
+        embedding, judging = Embedder(embedder, threads), Judge(judge, threads)
+        self.libraries = {
+            agent.name: Library(
+                agent.passages, agent.language, embedding, Reader(judging, agent.language.judge)
+            )
+            for agent in agents
+        }
+        self._only_fast = {agent.name for agent in agents if agent.search == "fast"}
+        judging.first_token_chances(agents[0].greeting)  # the first run is several times slower
+
+    def search(self, agent_name: str, wordings: Sequence[str]) -> Steps:
+        finding = yield from self.libraries[agent_name].search(wordings, deep=False)
+        return replace(finding, in_doubt=False) if agent_name in self._only_fast else finding
+
+    def search_deeply(self, agent_name: str, wordings: Sequence[str]) -> Steps:
+        return self.libraries[agent_name].search(wordings, deep=True)

@@ -23,6 +23,7 @@ class ReplyState(NamedTuple):
     leaving: bool  # the call ends after it
     understood: bool  # it is more than "I don't know"
     grants_time: bool
+    expected_at: float = 0.0  # when the work on it is forecast to end
 
 
 class Dialogue(Protocol):
@@ -34,7 +35,14 @@ class Dialogue(Protocol):
 
     def draft(self, words: str) -> None: ...
 
-    def answer(self, words: str, doubtful_spans: tuple[Span, ...], offer_keys: bool) -> None: ...
+    def answer(self, words: str, doubtful_spans: tuple[Span, ...], offer_keys: bool) -> None:
+        """If a reply is still being worked out, the words join it."""
+
+    def can_hold(self, words: str) -> bool:
+        """Whether words said during a hold can wait, and be answered with what is looked up."""
+
+    def vary(self, phrase: str) -> str:
+        """A wording of a fixed phrase that this caller has not heard lately."""
 
     def interrupt(self) -> None: ...
 

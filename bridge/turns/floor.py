@@ -5,7 +5,9 @@
    (`bargein`).
 3. Words or keys start a draft of the reply and a wait (`endpoint`, `wait`). More restart both.
 4. When the wait runs out the turn is confirmed, and only then may the draft be spoken.
-5. A reply that is slow gets a filler, and a caller who is silent gets a check-in (`silence`).
+5. A reply that is slow gets a filler and music (`cover`). Words said during that hold are a turn
+   of their own, which joins the work and does not cancel it.
+6. A caller who is silent gets a check-in (`silence`).
 
 No timer is stored. `due` works out from the state what happens next if nothing else does, so the
 two cannot disagree.
@@ -16,6 +18,7 @@ from bridge.commands import Outbox
 from bridge.events import SpeechPaused, Transcript
 from bridge.turns.bargein import Overlap, judge_overlap
 from bridge.turns.contract import Dialogue, Due
+from bridge.turns.cover import Cover
 from bridge.turns.endpoint import Endpoint, Verdict
 from bridge.turns.silence import Silence
 from bridge.turns.speaker import Role, Speaker
@@ -37,7 +40,8 @@ class Floor:
         self._agent, self._speaker, self._dialogue = agent, speaker, dialogue
         self._endpoint = Endpoint(agent)
         self._wait = Wait(agent, outbox, speaker, self._confirm)
-        self.silence = Silence(agent, speaker, dialogue)
+        self._cover = Cover(agent, speaker, dialogue)
+        self._silence = Silence(agent, speaker, dialogue, self._cover)
         self._verdict: Verdict | None = None
         self._sounding = False
         self._paused_at = 0.0
@@ -91,7 +95,8 @@ class Floor:
         """The agent speaks next, whatever the caller was saying."""
         self.turn.clear()
         self._wait.new_turn()
-        self.silence.restart(now)
+        self._cover.restart(now)
+        self._silence.restart(now)
         self._sounding, self._last_turn, self._just_replied_until = False, "", 0.0
         self._speaker.drop(Role.ASIDE)
         self._speaker.resume()
@@ -99,19 +104,24 @@ class Floor:
     def due(self, now: float) -> Due | None:
         """None only while an event is sure to come: a pause, a job's result or a clause's end."""
         turn = self.turn
+        if self._speaker.music and not (turn.words or self._dialogue.state.under_way):
+            return Due(now, lambda _: self._speaker.set_music(False))
         if (since := turn.recognising_since) is not None:
-            return None if self._sounding else self.silence.due_while_recognising(since)
+            return None if self._sounding else self._cover.due_while_recognising(since)
         if turn.words and now - turn.began_at >= LONGEST_TURN_SECONDS:
             return Due(now, self._confirm)
         if self._sounding and not (turn.words and self._is_noisy):
             return None
-        if turn.words and not self._dialogue.state.under_way:
+        if turn.words and (self._cover.is_holding or not self._dialogue.state.under_way):
             moment = turn.moment
             self._verdict = self._verdict or self._endpoint.judge(moment, self._dialogue.question)
+            if self._cover.is_holding:  # an aside would let the answer out over the caller
+                wait = self._cover.longest_wait(self._verdict.wait)
+                return Due(turn.words_ended_at + wait, self._confirm)
             return self._wait.due(self._verdict, turn.words_ended_at, moment.seconds)
         if self._speaker.paused:
-            return Due(now, self.silence.resume)
-        return self.silence.due()
+            return Due(now, self._cover.resume)
+        return self._cover.due(now) if self._dialogue.state.under_way else self._silence.due()
 
     @property
     def _is_noisy(self) -> bool:
@@ -142,7 +152,7 @@ class Floor:
             return
         if carries_on:
             self.turn.clear()
-        elif self._agent.switches.drafts:
+        elif self._agent.switches.drafts and not self._cover.is_holding:
             self._dialogue.draft(self.turn.words)
 
     def _gives_way(self) -> bool:
@@ -151,7 +161,13 @@ class Floor:
             words, self._last_turn, reply, language, just_replied=self._just_replied
         )
         if overlap is Overlap.BACKCHANNEL:
+            if language.intent(words) == "hello":
+                self._cover.reassure()
             return False
+        is_an_aside = not reply.begun and language.intent(words)  # before any filler, too
+        if (self._cover.is_holding or is_an_aside) and self._dialogue.can_hold(words):
+            self._cover.hold()
+            return True
         if reply.begun and not reply.understood:
             self._stray_interruptions += 1
         self._dialogue.interrupt()
@@ -168,7 +184,10 @@ class Floor:
         elif last_reply.begun and last_reply.understood:
             self._stray_interruptions = 0
         beset = self._stray_interruptions >= _BACKGROUND_TALK_AFTER
+        was_holding = self._cover.is_holding
         self._dialogue.answer(words, self.turn.doubtful_spans, offer_keys=beset)
         self.turn.close()
         self.take(now)
+        if was_holding:
+            self._cover.hold()
         self._last_turn, self._just_replied_until = words, now + _JUST_REPLIED_SECONDS

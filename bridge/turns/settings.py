@@ -30,4 +30,10 @@ class Switches(Table):
     dictation: StrictBool = True
     drafts: StrictBool = True
     watchdog: StrictBool = True
+    fillers: StrictBool = True
+    music: StrictBool = True
+    quotes: StrictBool = True
+    note: StrictBool = True
+    clean_prompt: StrictBool = True
+    one_goodbye: StrictBool = True
     murmur: Literal["off", "shadow", "on"] = "shadow"

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from bridge.commands import Cancel, Outbox, PausePlayback, ResumePlayback, Say
+from bridge.commands import Cancel, Music, Outbox, PausePlayback, ResumePlayback, Say
 from bridge.events import Played
 
 
@@ -37,6 +37,8 @@ class Speaker:
         self.paused = False
         self._player_paused = False
         self.last_played_at = 0.0
+        self.music = False
+        self.pace = 1.0
 
     @property
     def busy(self) -> bool:
@@ -70,9 +72,16 @@ class Speaker:
         clause = self._queued[played.job]
         clause.begun, clause.share_heard = True, played.share
         clause.seconds_left = played.seconds_left
+        if clause.role is Role.REPLY:
+            self.set_music(False)
         if played.share >= 1:
             del self._queued[played.job]
             self._tell_the_player()
+
+    def set_music(self, on: bool) -> None:
+        if on != self.music:
+            self.music = on
+            self._outbox.put(Music(on))
 
     def pause(self) -> None:
         self.paused = True
@@ -89,7 +98,7 @@ class Speaker:
     def _queue(self, clause: Clause) -> Clause:
         job = self._outbox.new_job()
         self._queued[job] = clause
-        self._outbox.put(Say(job, clause.text, first=clause.role is Role.FILLER))
+        self._outbox.put(Say(job, clause.text, clause.role is Role.FILLER, self.pace))
         return clause
 
     def _cancel(self, job: int) -> Clause:

@@ -59,6 +59,22 @@ def test_a_pause_is_immediate_and_resuming_repeats_the_word_that_was_cut():
     assert levels(player, 27) == [0] + [0.2] * 25 + [0]
 
 
+def test_music_loops_until_speech_is_ready_and_fades_before_it():
+    player = Player(16000, lambda _: None)
+    player.reserve(1)
+    player.start_music(tone(0.05, 0.3))
+    player.pause()
+    heard = levels(player, 50)
+    assert heard == sorted(heard)
+    assert (heard[0], heard[-1]) == (0, 0.3)
+    player.load(1, tone(0.04, 0.9))
+    assert levels(player, 2) == [0.3, 0.3]
+    player.resume()
+    assert levels(player, 6) == [0.3, 0.2, 0.1, 0.1, 0.9, 0.9]
+    player.stop_music()
+    assert not any(levels(player, 30))
+
+
 def test_the_tape_joins_spans_without_their_long_pauses_after_it_has_wrapped():
     tape = Tape(100)
     for second in range(200):

@@ -9,8 +9,9 @@ import pytest
 import soundfile
 from peers import dialled_through_agi, until, worker_process
 
+from bridge.commands import Message, Search, Write
 from bridge.config import Config, Listen
-from bridge.dialogue.prompt import with_facts
+from bridge.events import Wrote
 from bridge.harness.phone import Connection
 from bridge.pbx.asterisk.adapter import Asterisk
 
@@ -27,8 +28,8 @@ async def test_a_whole_call_with_quoted_written_and_declined_replies(converse, c
     turns = await converse(
         {"say": "How much is the pet deposit?", "expect": ["200"]},
         {
-            "say": "Where is the laundry room, and when is the recycling collected?",
-            "expect": ["basement", "friday"],
+            "say": "Can I collect a key on Saturday?",
+            "expect": ["closed", "identification"],
         },
         {"say": "Is there a swimming pool in the building?", "expect": ["don't know"]},
         {"say": "That is all, thank you, goodbye.", "expect": ["goodbye|bye"]},
@@ -90,17 +91,50 @@ async def test_asking_for_a_person_is_announced_and_handed_to_the_dialplan(serve
     assert_right(turns)
 
 
-async def test_the_llm_writes_from_the_facts_and_switches_between_agents(server, desk):
-    facts = ["The gate closes at 11 pm.", "A locker costs 3 dollars."]
-    message = with_facts("When does the gate close and how much is a locker?", facts, desk.language)
+async def test_the_llm_writes_from_the_facts_and_switches_between_agents(server):
+    turn = """Caller: When does the gate close and how much is a locker?
+Facts: The gate closes at 11 pm. A locker costs 3 dollars."""
     for name in ("desk", "impatient", "desk"):
-        pieces = []
-        await server.switchboard.services.engines.write(
-            server.switchboard.agents[name], [message], pieces.append
+        told = []
+        await server.switchboard.services.engines.think(
+            server.switchboard.agents[name], Write(1, (Message("user", turn),)), told.append
         )
+        pieces = [event.text for event in told if isinstance(event, Wrote)]
         assert len(pieces) > 5
         assert "11 pm" in "".join(pieces)
         assert "3 dollars" in "".join(pieces)
+
+
+async def test_a_question_asked_during_the_music_is_answered_after_the_first(
+    server, caller, ear, monkeypatch
+):
+    engines = server.switchboard.services.engines
+    think, both_begun = engines.think, asyncio.Barrier(2)
+
+    async def only_once_both_are_asked(agent, work, tell):
+        if isinstance(work, Search) and not work.deep:
+            await both_begun.wait()
+            await asyncio.sleep(1)
+        await think(agent, work, tell)
+
+    monkeypatch.setattr(engines, "think", only_once_both_are_asked)
+    steps = {"say": "How much is the pet deposit?"}, RUBBISH | {"overlap": 3}
+    synthetic = await asyncio.to_thread(caller, *steps)
+    recording = await synthetic.call(Connection(server.asterisk.audiosocket.address))
+    held = recording.turns[-1]
+    assert recording.phone.earpiece.bursts(held.began, held.ended, 0), "no music"
+    (turn,) = await asyncio.to_thread(ear.score, recording, first_turn=2)
+    assert 0 <= turn.heard.find("200") < turn.heard.find("Tuesday"), turn
+
+
+async def test_slower_please_makes_the_same_reply_longer(server, caller):
+    synthetic = await asyncio.to_thread(caller, RUBBISH, {"say": "Could you speak more slowly?"})
+    recording = await synthetic.call(Connection(server.asterisk.audiosocket.address))
+    usual, slower = (
+        recording.phone.earpiece.bursts(turn.ended, turn.listened_until, 0.3)[-1]
+        for turn in recording.turns[1:]
+    )
+    assert 1.05 < (slower[1] - slower[0]) / (usual[1] - usual[0]) < 1.5
 
 
 async def test_a_worker_killed_in_mid_call_is_replaced_and_the_caller_is_answered(converse, caplog):

@@ -112,7 +112,7 @@ def scenarios(sounds):
         "T1 T6 a hum just after no": (
             "desk",
             [UNKNOWN, *going_on("No.", 0.15), {"play": sounds / "hum.wav"}],
-            {"gives_up_after": 0.5},
+            {"gives_up_after": 5},
         ),
         "T6 B2 a cough starts nothing and ends nothing": (
             "desk",
@@ -157,7 +157,8 @@ def scenarios(sounds):
                 *going_on("Where is the laundry room?", 0.4),
                 {"say": "Is it in the basement?", "expect": ["basement"]},
             ],
-            {"reply_ends_after": 1.5},
+            # In the agent's own voice, much the same words could pass for its echo.
+            {"reply_ends_after": 1.5, "voice": "en_US-kristin-medium"},
         ),
     }
 

@@ -57,7 +57,7 @@ def test_an_interruption_drops_the_rest_and_history_holds_only_what_was_played(c
 def test_words_that_go_on_with_the_turn_or_correct_it_are_joined_to_it(call, seconds, words):
     reply_under_way(call, seconds)
     call.ask(words)
-    assert call.of_kind(Search)[-1].question == f"When is the rent due? {words}"
+    assert call.of_kind(Search)[-1].wordings[0] == f"When is the rent due? {words}"
 
 
 def test_a_second_question_replaces_the_first_only_if_its_reply_had_begun(call):
@@ -96,7 +96,7 @@ def test_yes_answers_a_question_only_over_its_very_end(call, before_its_end, out
 
 def test_stop_stops(call):
     reply_under_way(call, 0.6)
-    assert call.ask("Stop.") == "How can I help?"
+    assert call.ask("Stop.") == "What would you like to know?"
 
 
 def test_a_required_notice_plays_to_its_end_and_what_is_said_over_it_is_kept(desk):
@@ -113,7 +113,7 @@ def test_when_background_talk_keeps_interrupting_the_agent_finishes_and_offers_t
         call.say(f"Would the weather on day {number} be fine?")
         call.wait(0.8)
     call.let_finish()
-    assert OFFER in call.finished
+    assert set(call.finished) & set(call.agent.language.variants["offer_person"])
     assert any("press zero" in text for text in call.finished)
 
 

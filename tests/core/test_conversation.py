@@ -5,7 +5,7 @@ from world import RENT, World
 
 from bridge.commands import Outcome, Search, Write
 from bridge.events import HearingLost, KeyPressed, LineClosed
-from bridge.turns.settings import Timing
+from bridge.turns.settings import Switches, Timing
 
 TWO_THINGS = "When is the rent due and when is the rubbish collected?"
 
@@ -16,6 +16,7 @@ def test_one_sentence_that_answers_is_quoted_without_the_llm(call):
 
 
 def test_a_supported_draft_is_spoken_clause_by_clause_while_it_is_written(call):
+    call.applied = True
     call.draft = "Yes, rent is due on the first of the month, and rubbish is collected on Tuesday."
     call.ask(TWO_THINGS)
     assert call.finished == [
@@ -39,19 +40,19 @@ def test_a_supported_draft_is_spoken_clause_by_clause_while_it_is_written(call):
     ],
 )
 def test_a_stopped_draft_gives_way_to_the_sources_own_sentences(call, draft):
-    call.draft = draft
+    call.applied, call.draft = True, draft
     assert call.ask(TWO_THINGS) == f"{RENT} Rubbish is collected on Tuesday."
 
 
 def test_without_the_llm_the_sources_are_quoted(call):
-    call.failing.add("Write")
+    call.applied, call.failing = True, {"Write"}
     assert call.ask(TWO_THINGS) == f"{RENT} Rubbish is collected on Tuesday."
 
 
 def test_small_talk_is_written_but_may_state_no_fact(call):
     assert call.ask("And how are you today?") == "I'm well, thank you."
     call.draft = "The gym is on the second floor."
-    assert call.ask("So how are you?") == "I'm an automated assistant. How can I help?"
+    assert call.ask("So how are you?") == "I'm an automated assistant. What would you like to know?"
 
 
 def test_an_unknown_answer_offers_a_person_and_yes_transfers_after_saying_so(call):
@@ -60,12 +61,22 @@ def test_an_unknown_answer_offers_a_person_and_yes_transfers_after_saying_so(cal
     assert call.ending.outcome is Outcome.TRANSFER
 
 
-def test_a_doubtful_passage_is_said_to_be_so_and_an_unlikely_one_is_not_said(call):
-    offer = "Would you like me to put you through to someone?"
-    call.probability = 0.4
-    assert call.ask("When is the rent due?") == f"I'm not sure, but this may help. {RENT} {offer}"
-    call.probability = 0.2
-    assert call.ask("How much is the rent?") == f"Sorry, I don't know that. {offer}"
+@pytest.mark.parametrize("start", ["Can I speak to a person, or", "Are pets OK? Never mind,"])
+def test_a_start_that_was_given_up_is_not_searched(call, start):
+    call.ask(f"{start} on what day is the rent due?")
+    assert call.of_kind(Search)[-1].wordings == ("on what day is the rent due?",)
+
+
+def test_two_questions_are_both_quoted(call):
+    assert call.ask(TWO_THINGS) == f"{RENT} Rubbish is collected on Tuesday."
+    assert not call.of_kind(Write)
+
+
+def test_with_quotes_off_the_llm_writes_every_answer(desk):
+    call = World(replace(desk, switches=Switches(quotes=False)))
+    call.let_finish()
+    call.draft = "Rent is due on the 1st of the month."
+    assert call.ask("When is the rent due?") == call.draft
 
 
 def test_doubtful_words_that_find_nothing_are_heard_again_once_the_turn_is_over(call):
@@ -85,7 +96,7 @@ def test_a_line_that_cannot_transfer_offers_a_call_back_instead(desk):
     call.let_finish()
     offer = "Would you like someone to call you back?"
     assert call.ask("Is there a gym?") == f"Sorry, I don't know that. {offer}"
-    assert call.ask("Can I speak to a person?").endswith(f"put you through on this line. {offer}")
+    assert call.ask("Can I speak to a person?").endswith("Shall I have someone call you back?")
     assert call.ask("Yes, please.") == "What number should we call you on?"
     assert not call.ending
 
@@ -130,9 +141,13 @@ def test_sorry_gets_the_last_reply_again_and_hello_never_the_greeting(call):
 
 
 def test_a_follow_up_is_searched_under_the_last_subject(call):
-    call.ask("Are pets allowed?")
+    call.ask("What about keys?")
+    call.ask("How do I get it?")
+    wordings = ("How do I get a replacement key?", "Keys: How do I get it?")
+    assert call.of_kind(Search)[-1].wordings == wordings
+    call.ask("Is there a gym?")
     call.ask("How much is that?")
-    assert call.of_kind(Search)[-1].question == "Pets: How much is that?"
+    assert call.of_kind(Search)[-1].wordings == ("Is there a gym: How much is that?",)
 
 
 @pytest.mark.parametrize("engine", ["Recognise", "Search"])
@@ -189,3 +204,11 @@ def test_a_draft_whose_search_fails_does_not_break_into_the_turn(call):
     call.wait(2)
     call.failing.clear()
     assert call.ask("when it is due?") == RENT
+
+
+def test_without_the_one_goodbye_switch_a_question_can_break_into_it(desk):
+    call = World(replace(desk, switches=Switches(one_goodbye=False)))
+    call.let_finish()
+    call.say("That's all, bye.")
+    call.wait(0.7)
+    assert call.ask("Wait, when is the rent due?") == RENT

@@ -4,7 +4,9 @@ from hypothesis import strategies as st
 
 from bridge.dialogue.draft import Draft
 from bridge.dialogue.grounding import Grounds, is_harmless_chat
-from bridge.knowledge.finding import Match, Passage
+from bridge.dialogue.variety import Variety
+from bridge.knowledge.finding import Passage
+from bridge.knowledge.quote import whole
 
 MORE = Passage(
     "Rules",
@@ -20,7 +22,7 @@ MORE = Passage(
 
 @pytest.fixture(scope="module")
 def grounds(desk):
-    return Grounds([*desk.passages, MORE], desk.language)
+    return Grounds([each.sentences for each in (*desk.passages, MORE)], desk.language)
 
 
 def test_every_source_sentence_supports_itself(desk, grounds):
@@ -113,15 +115,43 @@ def test_small_talk_states_no_fact(desk, clause, harmless):
 
 def test_a_sentence_that_a_draft_left_out_is_never_said_without_its_subject(desk):
     (laundry,) = (each for each in desk.passages if each.heading == "Laundry")
-    draft = Draft([Match(laundry, laundry.sentences, 0.9)], desk)
+    draft = Draft([whole(laundry, 0.9, desk.language)], desk, Variety(desk.language))
     draft.add("The laundry room is in the basement.", finished=True)
     assert draft.left_out("Where is the laundry room, and what day?") == []
-    assert draft.left_out("Where is the laundry room, and is it open?") == list(laundry.sentences)
+    assert draft.left_out("Where is it, and is it open?") == [laundry.sentences[1]]
+
+
+def test_nor_after_another_subject_has_come_between(desk):
+    passages = [each for each in desk.passages if each.heading in ("Laundry", "Quiet hours")]
+    matches = [whole(each, 0.9, desk.language) for each in passages]
+    draft = Draft(matches, desk, Variety(desk.language))
+    draft.add("The laundry room is in the basement. Quiet hours are from 10 pm to 8 am.", True)
+    assert draft.left_out("Where is it, and is it open?") == list(passages[0].sentences)
 
 
 def test_a_stray_preposition_in_the_question_does_not_bring_a_source_again(desk):
     (laundry,) = (each for each in desk.passages if each.heading == "Laundry")
-    draft = Draft([Match(laundry, laundry.sentences, 0.9)], desk)
+    draft = Draft([whole(laundry, 0.9, desk.language)], desk, Variety(desk.language))
     assert draft.add("The laundry room is in the basement.", finished=True)
     assert draft.left_out("Where do I go to for the laundry room?") == []
     assert draft.left_out("Where is the laundry room, and when is it open?")
+
+
+@pytest.mark.parametrize(
+    ("source", "half"),
+    [
+        (
+            "If you cancel early, the fee is refunded and the deposit is kept.",
+            "The deposit is kept.",
+        ),
+        ("Small dogs are welcome but only on a short lead.", "Small dogs are welcome."),
+        ("Children can swim while adults supervise them.", "Children can swim."),
+        ("For members, towels are free and parking is free.", "Parking is free."),
+        ("A pass costs $20 for Saturday and Sunday.", "A pass costs $20 for Sunday."),
+        ("Do not prop doors open and leave bags outside.", "Leave bags outside."),
+    ],
+)
+def test_no_half_of_a_sentence_with_a_condition_or_negation_stands_alone(english, source, half):
+    grounds = Grounds([[source]], english)
+    assert grounds.sources_of(source) == {source}
+    assert grounds.sources_of(half) is None

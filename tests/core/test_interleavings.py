@@ -10,7 +10,7 @@ from world import World
 from bridge import commands, events
 from bridge.core import Core
 from bridge.dialogue.briefing import LONGEST_SECONDS, Briefing
-from bridge.language import UNCLEAR
+from bridge.language import UNCLEAR, load_language
 from bridge.pbx.line import Caller
 from bridge.routes import Route
 from bridge.values.expected import Expected, Kind
@@ -29,10 +29,15 @@ WORDS = [
     "Sorry?",
     UNCLEAR,
 ]
-WORDS += ["Is there a gym?", "How are you?", "Rent and laundry?", "It was late,"]
+WORDS += ["Is there a gym?", "How are you?", "Rent and laundry?", "It was late,", "Slower!"]
 DICTATION = ["Call me back.", "412", "555 0199.", "412 555 0199.", "Yes.", "That's right.", "No."]
-ENGINES = ["Recognise", "Search", "Write", "Say"]
-FILLERS = ["One moment.", "I'm still working on it."]
+ENGINES = ["Recognise", "Search", "Deep", "Write", "Say"]
+ENGLISH = load_language("en")
+FILLERS = [
+    text
+    for name in ("wait", "still_working", "lead_in")
+    for text in (getattr(ENGLISH.phrases, name), *ENGLISH.variants[name])
+]
 seconds = st.sampled_from([0, 0.05, 0.15, 0.3, 0.5, 1, 2, 4, 9])
 lengths = st.sampled_from([0.15, 1, 3, 12])
 waits = st.tuples(st.just("wait"), seconds)
@@ -40,6 +45,8 @@ harmless_moves = st.one_of(
     st.tuples(st.just("say"), st.sampled_from(WORDS), lengths),
     st.tuples(st.just("hum"), st.sampled_from([0.3, 2])),
     waits,
+    st.tuples(st.just("set"), st.sampled_from(["forecasts", "applied"]), st.booleans()),
+    st.tuples(st.just("set"), st.just("probability"), st.sampled_from([0.5, 0.9])),
     st.tuples(st.just("slow"), st.sampled_from(ENGINES), seconds),
 )
 dictating = st.one_of(
@@ -50,6 +57,7 @@ dictating = st.one_of(
 moves = st.one_of(
     harmless_moves,
     harmless_moves,
+    st.tuples(st.just("set"), st.just("deep_probability"), st.sampled_from([0.1, 0.5])),
     dictating,
     st.tuples(st.just("say"), st.sampled_from(["Goodbye.", "Get me a person."]), st.just(1)),
     st.tuples(st.just("break"), st.sampled_from([*ENGINES, "Store"])),
@@ -67,6 +75,8 @@ def play(agent, can_transfer, script):
                 call.come_back()
             case "slow":
                 call.delays[details[0]] = details[1]
+            case "set":
+                setattr(call, *details)
             case "key":
                 call.send(events.KeyPressed(*details))
             case "break":
@@ -83,6 +93,7 @@ def test_a_call_never_hangs_and_ends_once_and_replays_exactly(desk, can_transfer
     call.wait(200)
     assert len(call.of_kind(commands.EndCall)) == 1
     assert call.issued[-1][1] is call.ending
+    assert not call.music or not call.music[-1][1] or call.ending.outcome != "done"
     jobs = [command.job for command in call.of_kind(commands.Work)]
     assert len(jobs) == len(set(jobs))
     again = Core(call.agent, can_transfer)
@@ -98,20 +109,33 @@ def test_the_last_question_is_answered_and_nothing_stale_is_said(desk, script, q
     call.wait(200)
     if call.ending.cause != "the caller stayed silent" or call.issued[-1][0] < asked_at:
         return
-    searched = call.of_kind(commands.Search)[-1].question
-    assert searched.endswith((question, "loud here?"))
+    heard = (question, call.misheard.get(question, question))
+    searches = [each for each in call.of_kind(commands.Search) if each.wordings[0].endswith(heard)]
+    searched = searches[-1].wordings[0]
     if not searched.endswith(question):  # too long a turn to hear again
         return
     asked_for = [
         each.sentences[0] for each in desk.passages if each.heading.lower() in searched.lower()
     ]
     # While Whisper is slow, the agent cannot know yet that it has been interrupted.
-    known_at = max(at for at, event, _ in call.core.log if isinstance(event, events.Recognised))
+    known_at = min(
+        at
+        for at, event, _ in call.core.log
+        if at >= asked_at
+        and isinstance(event, events.Recognised)
+        and event.transcript.text.endswith(heard)
+    )
     said = [text for at, text in call.started if at >= min(known_at, asked_at + 2.9)]
     said = said[: len(said) - said[::-1].index("Are you still there?") - 1]
     reply = [text for text in said if text not in FILLERS]
-    assert reply[-len(asked_for) :] == asked_for
-    assert reply == asked_for or known_at > asked_at + 2.9
+    had_an_aside = any(move[0] == "say" and desk.language.intent(move[1]) for move in script)
+    was_on_hold = had_an_aside or any(
+        command.text in FILLERS
+        for at, command in call.issued
+        if at <= known_at and isinstance(command, commands.Say)
+    )
+    assert set(asked_for) <= set(reply)
+    assert reply == asked_for or was_on_hold or known_at > asked_at + 2.9
 
 
 @settings(max_examples=500)
@@ -123,7 +147,7 @@ def test_however_early_the_agent_comes_in_no_words_of_the_turn_are_lost(desk, pa
         call.say(f"rent part {number}{mark}", length)
         call.wait(gap)
     call.ask("and that is the lot!")
-    searched = call.of_kind(commands.Search)[-1].question
+    searched = call.of_kind(commands.Search)[-1].wordings[0]
     assert re.findall(r"\d+", searched) == [str(number) for number in range(len(parts))]
 
 

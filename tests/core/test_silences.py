@@ -12,7 +12,7 @@ from bridge.turns.settings import Switches
 def test_an_unfinished_sentence_gets_reassurance_and_is_kept(call):
     assert call.ask("I want to know about the rent and") == "Take your time."
     assert call.ask("when it is due?") == RENT
-    assert call.of_kind(Search)[-1].question.endswith("the rent and when it is due?")
+    assert call.of_kind(Search)[-1].wordings[0].endswith("the rent and when it is due?")
 
 
 def test_four_seconds_after_the_reassurance_what_was_heard_is_answered(call):
@@ -79,13 +79,6 @@ def test_a_slow_reply_gets_one_filler_and_a_fast_one_none(call, slow, seconds):
     assert call.ask("When is the rent due?") == f"One moment. {RENT}"
 
 
-def test_the_filler_comes_a_second_after_the_turn_and_a_longer_wait_is_covered_again(call):
-    call.delays["Search"] = 6
-    ended = call.say("When is the rent due?")
-    assert call.reply() == f"One moment. I'm still working on it. {RENT}"
-    assert call.first_sound_after(ended) == pytest.approx(1.25)
-
-
 def test_with_the_watchdog_off_there_is_no_filler(desk):
     call = World(replace(desk, switches=Switches(watchdog=False)))
     call.let_finish()
@@ -100,6 +93,7 @@ def test_what_the_voice_rendered_as_silence_is_rendered_again_in_its_place(call)
 
 
 def test_a_draft_that_stalls_in_mid_reply_gives_way_to_its_sources_with_no_filler(call):
+    call.applied = True
     call.draft, call.seconds_a_token = f"{RENT} Rubbish {'and more ' * 100}", 0.04
     reply = call.ask("When is the rent due and when is the rubbish collected?")
     assert reply == f"{RENT} {RUBBISH}"

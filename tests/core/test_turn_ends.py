@@ -63,7 +63,7 @@ def test_speech_during_the_wait_joins_the_turn_and_drops_the_draft(call):
     call.say("About the rent and")
     call.wait(2)
     assert call.ask("no, sorry, what about the parcels?").count("Parcels are kept") == 1
-    assert call.of_kind(Search)[-1].question.startswith("About the rent and no, sorry")
+    assert call.of_kind(Search)[-1].wordings[0].startswith("About the rent and no, sorry")
 
 
 def test_a_two_minute_monologue_is_one_turn_even_where_its_sentences_sound_final(call):

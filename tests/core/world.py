@@ -8,8 +8,10 @@ from dataclasses import replace
 from bridge import commands, events
 from bridge.commands import Span
 from bridge.core import Core
+from bridge.dialogue.fixed import fixed_phrases
 from bridge.events import Transcript
-from bridge.knowledge.finding import Finding, Match
+from bridge.knowledge.finding import CLOSE_ABOVE, SURE_ABOVE, Finding, Match
+from bridge.knowledge.subject import subject_of
 
 RENT = "Rent is due on the first of the month."
 RUBBISH = "Rubbish is collected on Tuesday."
@@ -29,10 +31,13 @@ class World:
     def __init__(self, agent, can_transfer=True):
         agent = replace(agent, turn_model=ByPunctuation())
         self.agent, self.core, self.now = agent, Core(agent, can_transfer), 0.0
-        self.delays = {"Recognise": 0.15, "Search": 0.1, "Write": 0.1, "Say": 0}
+        self.delays = {"Recognise": 0.15, "Search": 0.1, "Deep": 0.5, "Write": 0.1, "Say": 0}
         self.failing = set()
         self.misheard = {}  # what a quick hearing makes of some words
-        self.probability = 0.9
+        self.probability = self.deep_probability = 0.9
+        self.forecasts = False  # whether the engines say how long they will take
+        self.applied = False
+        self.music = []  # (time, on)
         self.draft = "I'm well, thank you."
         self.seconds_a_token = 0.05
         self.issued = []  # (time, command)
@@ -42,6 +47,9 @@ class World:
         self.silent_renderings = 0
         self.ending = None
         self.paused = False
+        self.played = []  # (start, end) of each stretch of speech
+        self.spoken = []  # the same, of the caller
+        self._rendered_beforehand = set(fixed_phrases(agent))
         self._sounds = {}
         self._pending, self._order = [], itertools.count()
         self._clips, self._playing_since = [], None  # each is [job, text, seconds played, ready at]
@@ -51,6 +59,7 @@ class World:
         """No words make it a cough. Returns the time at which the sound ended."""
         span = Span(self.now, self.now + seconds)
         self._sounds[span] = words
+        self.spoken.append(span)
         self._tell(events.SpeechStarted())
         self.wait(seconds + PAUSE_NOTICED_AFTER)
         self._tell(events.SpeechPaused(span, PAUSE_NOTICED_AFTER))
@@ -106,6 +115,7 @@ class World:
             self.now = soonest
             if soonest == self._clip_ends_at():
                 job, text, *_ = self._clips.pop(0)
+                self.played.append((self._playing_since, self.now))
                 self._playing_since = None
                 self.finished.append(text)
                 self._tell(events.Played(job, 1.0, 0.0))
@@ -151,19 +161,27 @@ class World:
         heapq.heappush(self._pending, (self.now + seconds, next(self._order), event))
 
     def _carry_out(self, command):
-        kind = type(command).__name__
+        kind = "Deep" if getattr(command, "deep", False) else type(command).__name__
         delay = self.delays.get(kind, 0)
         if kind in self.failing:
             self._later(delay, events.JobFailed(command.job, f"{kind} failed"))
             return
+        if self.forecasts and kind in ("Search", "Deep", "Write"):
+            self._later(0, events.Forecast(command.job, delay))
         match command:
+            case commands.Music(on):
+                self.music.append((self.now, on))
             case commands.Recognise(job, spans, _, slowly):
                 text = " ".join(filter(None, (self._sounds[span] for span in spans)))
                 heard = Transcript(self.misheard.get(text, text), doubtful=text in self.misheard)
                 heard = Transcript(text) if slowly else heard
                 self._later(delay, events.Recognised(job, heard))
-            case commands.Search(job, question):
-                self._later(delay, events.Found(job, self._find(question)))
+            case commands.Search(job, wordings, deep):
+                findings = [self._find(words, deep) for words in wordings]
+                finding = next(
+                    (each for each in findings if each.matches or each.small_talk), findings[0]
+                )
+                self._later(delay, events.Found(job, finding))
             case commands.Write(job):
                 for index, word in enumerate(self.draft.split()):
                     self._later(delay + index * self.seconds_a_token, events.Wrote(job, f" {word}"))
@@ -174,7 +192,7 @@ class World:
                 self._clips.append([job, "", 0.0, math.inf])
                 self._later(0, events.JobFailed(job, "only silence"))
             case commands.Say(job, text, first):
-                delay = 0 if text in dict(self.agent.language.phrases).values() else delay
+                delay = 0 if text in self._rendered_beforehand else delay
                 at = 0 if first and self._playing_since is None else len(self._clips)
                 self._clips.insert(at, [job, text, 0.0, self.now + delay])
                 if delay:
@@ -190,6 +208,7 @@ class World:
                 self.paused = True
                 if self._playing_since is not None:
                     clip = self._clips[0]
+                    self.played.append((self._playing_since, self.now))
                     clip[2] += self.now - self._playing_since
                     self._playing_since = None
                     share = min(clip[2] / _length(clip[1]), 0.99)
@@ -199,12 +218,23 @@ class World:
             case commands.EndCall():
                 self.ending = command
 
-    def _find(self, question):
+    def _find(self, question, deep):
         """A passage answers if the question names its heading."""
         named = [each for each in self.agent.passages if each.heading.lower() in question.lower()]
-        matches = tuple(Match(each, each.sentences[:1], self.probability) for each in named)
-        small_talk = not named and "how are you" in question.lower()
-        return Finding(matches, small_talk, weakest=0.0 if "and is there" in question else 1.0)
+        probability = self.deep_probability if deep else self.probability
+        return Finding(
+            question,
+            tuple(self._match(passage, probability) for passage in named),
+            small_talk=not named and "how are you" in question.lower(),
+            applied=self.applied,
+            unanswered=question.count("and is there"),
+            in_doubt=bool(named) and not deep and CLOSE_ABOVE < probability <= SURE_ABOVE,
+        )
+
+    def _match(self, passage, probability):
+        quote, about = passage.sentences[:1], passage.heading.lower()
+        subject = subject_of(quote[0], self.agent.language)
+        return Match(passage, probability, quote, quote, quote[0], about, subject)
 
 
 def _length(text):

@@ -11,12 +11,12 @@ def test_work_is_done_again_only_for_another_model_or_with_no_cache(
     model, asked = tmp_path / "model", []
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path if writable else model))
 
-    def compute(text):
-        asked.append(text)
-        return np.full(3, len(text), np.float32)
+    def compute(texts):
+        asked.extend(texts)
+        return [np.full(3, len(text), np.float32) for text in texts]
 
     for weights in ("old", None, "newer"):
         if weights:
             model.write_text(weights)
-        assert remembering(compute, model)("ab").tolist() == [2, 2, 2]
+        assert remembering(compute, model)(["ab"])[0].tolist() == [2, 2, 2]
     assert asked == computed

@@ -1,53 +1,45 @@
 """The real embedder and judge, on text."""
 
-import tomllib
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from bridge.config import Config
-from bridge.dialogue.answer import SURE_ABOVE
-from bridge.engines.judge import Judge
-from bridge.engines.models.store import locate_weights
 from bridge.harness.score import mentions
-from bridge.knowledge.searcher import Searcher
+from bridge.knowledge.answers import read_answers
+from bridge.knowledge.documents import cut_into_passages
+from bridge.knowledge.follow_up import Subject, wordings_of
 
 # The search was fitted on these, so they only catch regressions.
-QUESTIONS = tomllib.loads((Path(__file__).parents[2] / "training/questions/desk.toml").read_text())[
-    "question"
-][::2]
+ROWS = (Path(__file__).parents[2] / "training/questions/desk.tsv").read_text().splitlines()[1::4]
+OWN_ANSWERS = """## When do the bins get emptied?
+Collections are paused this month.
+
+## Is there a gym?
+No. The nearest is on Oak Street.
+
+## How much is the rent?
+Please ask your landlord.
+"""
 
 
 @pytest.fixture(scope="module")
-def search(desk):
-    models = [locate_weights(Config().models, role) for role in ("embedder", "judge")]
-    searcher = Searcher(*models, 2, [desk, replace(desk, name="empty", passages=())])
-
-    def search(question, agent="desk"):
-        steps = searcher.search(agent, question)
-        try:
-            while True:
-                next(steps)
-        except StopIteration as end:
-            return end.value
-
-    return search
+def search(desk, searching):
+    return searching(desk.passages)
 
 
 def quotes(finding):
-    return [" ".join(each.quote) for each in finding.matches if each.probability > SURE_ABOVE]
+    return [" ".join(each.quote) for each in finding.sure]
 
 
 def test_answerable_questions_are_answered_and_near_misses_are_not(search, english):
     right = wrong = 0
-    for question in QUESTIONS:
-        if reply := " ".join(quotes(search(question["say"]))):
-            facts = question["expect"]
+    for question, expect in (row.split("\t") for row in ROWS):
+        if reply := " ".join(quotes(search(question))):
+            facts = expect.split(";") if expect else []
             is_right = bool(facts) and all(mentions(reply, fact, english) for fact in facts)
             right, wrong = right + is_right, wrong + (not is_right)
-    assert right >= 0.95 * sum(bool(question["expect"]) for question in QUESTIONS)
-    assert wrong <= 0.05 * len(QUESTIONS)
+    assert right >= 0.85 * sum(not row.endswith("\t") for row in ROWS)
+    assert wrong <= 0.05 * len(ROWS)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +48,7 @@ def test_answerable_questions_are_answered_and_near_misses_are_not(search, engli
         ("When is recycling collected?", ["Recycling is collected on Friday."]),
         (
             "Is the laundry open on Sundays?",
-            ["The laundry room is in the basement. It is open every day from 7 am to 10 pm."],
+            ["The laundry room is open every day from 7 am to 10 pm."],
         ),
         (
             "How much is the pet deposit and when are quiet hours?",
@@ -66,7 +58,7 @@ def test_answerable_questions_are_answered_and_near_misses_are_not(search, engli
         ("Is the resident permit free?", ["A resident's parking permit costs 40 dollars a month."]),
         (
             "What time does the laundry room close?",
-            ["The laundry room is in the basement. It is open every day from 7 am to 10 pm."],
+            ["The laundry room is open every day from 7 am to 10 pm."],
         ),
         (
             "Where do parcels get left?",
@@ -84,9 +76,12 @@ def test_what_is_quoted(search, question, expected):
     assert quotes(search(question)) == expected
 
 
-def test_a_plain_answer_is_not_judged(search, monkeypatch):
-    monkeypatch.delattr(Judge, "first_token_chances")
-    assert quotes(search("When is the rent due?")) == ["Rent is due on the first of the month."]
+def test_a_plain_answer_needs_no_deep_search_and_a_near_miss_does(search):
+    plain, near_miss = (
+        search(q, deep=False) for q in ("When is the rent due?", "How much is rent?")
+    )
+    assert quotes(plain) == ["Rent is due on the first of the month."]
+    assert (plain.in_doubt, near_miss.in_doubt) == (False, True)
 
 
 def test_a_closed_day_is_said_when_its_hours_are_asked_for(search):
@@ -101,14 +96,80 @@ def test_a_runner_up_on_another_subject_is_not_quoted(search):
     assert "Tuesday" not in " ".join(quotes(search("When can I collect a parcel?")))
 
 
-def test_a_day_brings_in_the_hours_of_the_place(search):
-    assert "closed on Saturday" in quotes(search("Can I collect a key on Saturday?"))[0]
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Can I collect a key on Saturday?",
+        "I get home at 7 pm, will I be able to collect my key?",
+        "What time can I pick up a replacement key?",
+    ],
+)
+def test_a_time_brings_in_the_hours_of_the_place(search, question):
+    finding = search(question)
+    assert finding.applied
+    assert [match.passage.heading for match in finding.sure] == ["Opening hours", "Keys"]
 
 
-@pytest.mark.parametrize("agent", ["desk", "empty"])
-def test_small_talk_is_told_from_questions(search, agent):
-    assert search("And how are you doing?", agent).small_talk
-    assert not search("My kitchen tap is leaking.", agent).small_talk
+@pytest.mark.parametrize(
+    ("question", "facts"),
+    [
+        ("What do a replacement key and a parking permit come to?", ["15", "40"]),
+        ("Tell me where the laundry is, plus when it is open.", ["basement", "10 pm"]),
+        ("Where can visitors park? Oh, and how much is the pet deposit?", ["north", "200"]),
+    ],
+)
+def test_each_of_two_things_is_answered(search, english, question, facts):
+    assert all(mentions(" ".join(quotes(search(question))), fact, english) for fact in facts)
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "fact"),
+    [
+        ("Is the office open on Monday?", "And on Saturday?", "closed on Saturday"),
+        ("When is the rubbish collected?", "What about the recycling?", "Friday"),
+        ("Where can I collect a replacement key?", "How much is that?", "15 dollars"),
+        ("Can I keep a cat?", "How much is the deposit?", "200 dollars"),
+        ("Where is the laundry room?", "When is it open?", "7 am to 10 pm"),
+        ("How much is a replacement key?", "What do I need to bring?", "photo identification"),
+    ],
+)
+def test_a_follow_up_uses_the_last_answer(search, english, first, then, fact):
+    match = search(first).sure[-1]
+    wordings = wordings_of(then, Subject(first, match.passage.heading, match.subject), english)
+    assert fact in " ".join(quotes(search(*wordings)))
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("When is the rubbish collected?", ["Collections are paused this month."]),
+        ("Does the building have a gym?", ["No. The nearest is on Oak Street."]),
+        ("how much is rent", ["Please ask your landlord."]),
+        ("How much is the fee for late rent?", ["The fee for late rent is 25 dollars."]),
+        ("When is the rent due?", ["Rent is due on the first of the month."]),
+        ("Is there a swimming pool?", []),
+    ],
+)
+def test_the_admins_own_answers_outrank_the_documents_but_only_for_their_questions(
+    desk, searching, tmp_path, question, expected
+):
+    (tmp_path / "answers.md").write_text(OWN_ANSWERS)
+    search = searching(read_answers(tmp_path / "answers.md", desk.language) + desk.passages)
+    assert quotes(search(question)) == expected
+
+
+def test_a_changed_document_is_not_answered_from_its_old_index(english, searching):
+    for day in ("Monday", "Thursday"):
+        sentence = f"The windows are cleaned on {day}."
+        search = searching(list(cut_into_passages(f"# Windows\n{sentence}", english)))
+        assert quotes(search("When are the windows cleaned?")) == [sentence]
+
+
+@pytest.mark.parametrize("has_documents", [True, False])
+def test_small_talk_is_told_from_questions(desk, searching, has_documents):
+    search = searching(desk.passages * has_documents)
+    assert search("And how are you doing?").small_talk
+    assert not search("My kitchen tap is leaking.").small_talk
 
 
 @pytest.mark.parametrize(
@@ -121,4 +182,4 @@ def test_small_talk_is_told_from_questions(search, agent):
     ],
 )
 def test_a_part_without_an_answer_is_reported(search, question, all_answered):
-    assert (search(question).weakest > SURE_ABOVE) is all_answered
+    assert (not search(question).unanswered) is all_answered

@@ -36,7 +36,7 @@ def hub(monkeypatch):
             ),
             READY_LLM: files("a-Q4_K_M.gguf", "a-Q4_0_4_4.gguf", "a-Q4_0.gguf", "a-Q8_0.gguf"),
             "rhasspy/piper-voices": files(*voices, *(f"{voice}.json" for voice in voices)),
-            "google/flan-t5-base": dict.fromkeys(
+            "google/flan-t5-large": dict.fromkeys(
                 ("model.bin", "config.json", "tokenizer.json", "shared_vocabulary.json"), b"judge"
             ),
             "sentence-transformers/all-mpnet-base-v2": files(

@@ -50,4 +50,4 @@ def test_what_a_local_model_lacks_is_named(tmp_path, role, name, files, message)
 def test_the_server_does_not_load_the_libraries_that_fetch_and_convert():
     script = "import sys, bridge.cli.models; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"huggingface_hub", "gguf", "ctranslate2"}.intersection(loaded)
+    assert not {"huggingface_hub", "gguf", "ctranslate2", "bm25s"}.intersection(loaded)

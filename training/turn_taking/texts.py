@@ -4,7 +4,6 @@ import csv
 import json
 import random
 import re
-import tomllib
 import zlib
 from itertools import pairwise
 from pathlib import Path
@@ -50,10 +49,9 @@ def read_all(folder, language):
         yield from (Said(OPENING, row["text"], True, "banking") for row in csv.DictReader(file))
     for row in _rows(folder / "doc2dial/questions.tsv"):
         yield Said(OPENING, row["question"], True, "doc2dial")
-    for path in sorted(FRONT_DESKS.glob("*.toml")):
-        if path.stem != "desk":  # its questions are the test
-            questions = tomllib.loads(path.read_text())["question"]
-            yield from (Said(OPENING, each["say"], True, "front desks") for each in questions)
+    for handbook in sorted(FRONT_DESKS.glob("*/handbook.md")):  # the desk's questions are the test
+        for row in _rows(handbook.parent.with_suffix(".tsv")):
+            yield Said(OPENING, row["question"], True, "front desks")
     for part in json.loads((folder / "clinc150.json").read_text()).values():
         for text, _ in part:
             mark = "?" if language.patterns.question.match(text) else "."

@@ -25,4 +25,4 @@ class ModelChoice(Table):
     llm: ModelName = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     voice: ModelName = "en_US-ljspeech-medium"
     embedder: ModelName = "sentence-transformers/all-mpnet-base-v2"
-    judge: ModelName = "google/flan-t5-base"
+    judge: ModelName = "google/flan-t5-large"
