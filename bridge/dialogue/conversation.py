@@ -21,6 +21,7 @@ from bridge.turns.contract import ReplyState
 from bridge.turns.question import Question
 from bridge.turns.speaker import Role, Speaker
 
+_MOST_HELD_TURNS = 4  # or talk in the background could put the answer off for ever
 _REMEMBERED_EXCHANGES = 2
 _LONGEST_REMEMBERED_CHARACTERS = 200
 
@@ -231,7 +232,7 @@ class Conversation:
         self.take_back()
         inquiries = list(waiting.answer.hand_over())
         held = judge_held(words, self._language)
-        if held in (Held.ADDS, Held.CORRECTS):
+        if held in (Held.ADDS, Held.CORRECTS) and len(inquiries) <= _MOST_HELD_TURNS:
             subject = Subject(inquiries[-1].question, is_pending=True)
             inquiries.append(Inquiry(words, subject, self._language, self._outbox))
         exchange = self._looking_up(f"{waiting.words} {words}", inquiries, waiting.situation)

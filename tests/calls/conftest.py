@@ -17,11 +17,15 @@ from bridge.harness.scenario import Scenario
 from bridge.server import serving
 
 NAMES = ("desk", "impatient", "formal")
-QUICK_AGENT = 'greeting = "Elm Court desk. How can I help?"\ncall_back = true\n'
+# A forecast filler depends on the load, and a caller who overlaps would take it for the reply.
+QUICK_AGENT = """greeting = "Elm Court desk. How can I help?"
+call_back = true
+switches.fillers = false
+"""
 IMPATIENT_AGENT = 'greeting = "Hello."\ncall_back = true\ntiming.check_in_after = 0.3\n'
 FORMAL_AGENT = """greeting = "How can I help?"
 notice = "This call is recorded, and the recording is kept for one month."
-switches = { murmur = "on", watchdog = false }
+switches = { murmur = "on", watchdog = false, fillers = false }
 timing.check_in_after = 3
 """
 

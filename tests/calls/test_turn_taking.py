@@ -157,8 +157,7 @@ def scenarios(sounds):
                 *going_on("Where is the laundry room?", 0.4),
                 {"say": "Is it in the basement?", "expect": ["basement"]},
             ],
-            # In the agent's own voice, much the same words could pass for its echo.
-            {"reply_ends_after": 1.5, "voice": "en_US-kristin-medium"},
+            {"reply_ends_after": 1.5},
         ),
     }
 

@@ -144,6 +144,14 @@ def test_an_aside_before_the_filler_does_not_lose_the_question(call, words):
     assert ("automated" in reply) is ("robot" in words)
 
 
+def test_talk_in_the_background_cannot_put_the_answer_off_for_ever(slow):
+    slow.say(ASK_RENT)
+    for day in range(12):
+        slow.wait(2)
+        slow.say(f"Would the weather on day {day} be fine?")
+    assert RENT in [text for _, text in slow.started]
+
+
 def test_only_zero_of_the_keys_ends_the_hold(slow):
     slow.say(ASK_RENT)
     slow.wait(3)
