@@ -5,7 +5,7 @@ UV := .cache/uv-$(UV_VERSION)/bin/uv
 BIN := .venv/bin
 DEMO_VOICES := en_US-john-medium
 TEST_VOICES := $(DEMO_VOICES) en_US-kristin-medium en_US-bryce-medium
-OWN_SERVERS := tests/own_server tests/contract
+CALLS := tests/calls tests/contract
 SIDE_BY_SIDE := --no-print-directory --jobs=3
 
 # Where uv puts a Python of its own, if the system has none that we support.
@@ -25,13 +25,13 @@ test: test-tools
 
 # Calls mostly wait, so the other tests run beside them, on the CPU time that they leave.
 test-calls:
-	$(BIN)/pytest -p no:cacheprovider tests/calls
+	$(BIN)/pytest -p no:cacheprovider $(CALLS)
 
 test-own-server:
-	$(BIN)/pytest -p no:cacheprovider $(OWN_SERVERS)
+	$(BIN)/pytest -p no:cacheprovider tests/own_server
 
 test-the-rest:
-	nice -n 19 $(BIN)/pytest $(addprefix --ignore=,tests/calls $(OWN_SERVERS))
+	nice -n 19 $(BIN)/pytest $(addprefix --ignore=,$(CALLS) tests/own_server)
 
 install: build-tools
 	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models
