@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,7 +11,9 @@ from pydantic import AfterValidator, Field, StrictBool, field_validator
 
 from bridge import shipped, tomlfile
 from bridge.audio.music import read_music
+from bridge.decisions.result import Thresholds
 from bridge.errors import ConfigError
+from bridge.flows.definition import Flow
 from bridge.knowledge.answers import read_answers
 from bridge.knowledge.documents import read_documents
 from bridge.knowledge.finding import Passage
@@ -90,6 +92,9 @@ class Agent:
     hold_music: Path
     timing: Timing
     switches: Switches
+    vocabulary: Mapping[str, str] = field(default_factory=dict)  # each term, and how it is said
+    flow: Flow = field(default_factory=Flow)
+    thresholds: Thresholds = field(default_factory=Thresholds)
 
     def given(self, values: Mapping[str, str]) -> "Agent":
         """As it answers a call whose dialplan passed these in. Their names are in lower case."""

@@ -33,5 +33,9 @@ class WrongCodecError(ProtocolError):
     """Audio arrives in another format than the listener is set to. We can still be heard."""
 
 
+class ActionError(TurnbridgeError):
+    """An action failed, ran out of time, or gave a result that its flow does not allow."""
+
+
 class StorageError(TurnbridgeError):
     """Something that must be kept could not be written or read."""

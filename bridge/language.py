@@ -8,6 +8,8 @@ import snowballstemmer
 from text_to_num import alpha2digit
 
 from bridge import shipped, tomlfile
+from bridge.decisions.pack import DecisionWords
+from bridge.office.pack import CalendarWords, TransferPatterns
 from bridge.spoken import as_spoken
 from bridge.tomlfile import Pattern, Table, WordSet
 from bridge.values.expected import Kind
@@ -148,19 +150,6 @@ class Patterns(Table):
     asks: Pattern
 
 
-class TransferPatterns(Table):
-    opening: str
-    who: str
-    requests: tuple[str, ...]
-    short_requests: tuple[str, ...]
-    refusal: Pattern
-    only_asks_about: Pattern
-    gives_a_reason: Pattern
-    try_again: Pattern
-    withheld: Pattern
-    spellings: dict[Pattern, str]
-
-
 class Questions(Table):
     class Kind(Table):
         asked: Pattern
@@ -272,6 +261,8 @@ class Language(Table):
     intents: dict[Intent, Pattern]
     vetoes: dict[Intent, Pattern]
     transfers: TransferPatterns
+    calendar: CalendarWords
+    decisions: DecisionWords
     questions: Questions
     quoting: Quoting
     judge: JudgePrompts

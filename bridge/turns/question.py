@@ -12,6 +12,7 @@ class Question(NamedTuple):
     expected: Expected | None = None
     so_far: str = ""  # of the value, from earlier turns
     confirming: bool = False  # a yes or no is wanted, but the value may be corrected instead
+    open_ended: bool = False  # a message or a story, with pauses between its sentences
 
     @property
     def wants_yes_or_no(self) -> bool:

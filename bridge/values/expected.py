@@ -1,6 +1,7 @@
 """What a question asks for, and how far an answer has got."""
 
 from dataclasses import dataclass
+from datetime import date
 from enum import Enum, StrEnum, auto
 
 
@@ -15,6 +16,10 @@ class Kind(StrEnum):
     TIME = auto()
     AMOUNT = auto()
     ADDRESS = auto()
+    NAME = auto()
+    EMAIL = auto()
+    CHOICE = auto()
+    TEXT = auto()  # anything at all, so it is never read
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,10 @@ class Expected:
     length: int | None = None  # of DIGITS or a CODE
     region: str = "US"  # decides phone lengths, and whether the day or the month comes first
     with_year: bool = False  # a date of birth, so a short year lies in the past
+    today: date | None = None
+    choices: tuple[tuple[str, ...], ...] = ()  # each is its name, then its other wordings
+    between: tuple[str, str] | None = None  # the hours that "at three" is taken to lie in
+    known: tuple[str, ...] = ()  # the agent's vocabulary
 
     @property
     def dictated(self) -> bool:

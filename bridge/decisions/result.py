@@ -1,0 +1,38 @@
+"""What the model makes of a turn, and the bars that turn its probabilities into answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import Field
+
+from bridge.tomlfile import Table
+
+Probability = Annotated[float, Field(ge=0, le=1)]
+
+
+@dataclass(frozen=True, slots=True)
+class Decisions:
+    intents: Mapping[str, float] = field(default_factory=dict)  # the rest is "none of these"
+    danger: float = 0.0
+    distress: float = 0.0
+    person: float = 0.0  # is asked for
+    recording: float = 0.0  # is what is calling
+
+
+class Thresholds(Table):
+    intent: Probability = 0.7
+    intent_ask: Probability = 0.35
+    danger: Probability = 0.5
+    distress: Probability = 0.5
+    person: Probability = 0.5
+    recording: Probability = 0.5
+
+    def sure_intent(self, decisions: Decisions) -> str | None:
+        likeliest = self.possible_intents(decisions)[:1]
+        return next((name for name in likeliest if decisions.intents[name] >= self.intent), None)
+
+    def possible_intents(self, decisions: Decisions) -> list[str]:
+        """Those worth asking about, the likeliest first."""
+        intents, least = decisions.intents, min(self.intent, self.intent_ask)
+        return sorted((n for n in intents if intents[n] >= least), key=lambda n: -intents[n])
