@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, StringConstraints, field_validator,
 
 from bridge import shipped, tomlfile
 from bridge.engines.models.choice import ModelChoice
+from bridge.records.settings import Mail, Messages, Webhook
 from bridge.routes import Route
 from bridge.tomlfile import RelativePath, Secret, Table, matching
 
@@ -96,9 +97,17 @@ class Config(Table):
     listen: Listen = Listen()
     websocket: WebSocket | None = None
     ami: Ami | None = None
+    messages: Messages = Messages()
+    mail: Mail | None = None
+    webhook: Webhook | None = None
     models: ModelChoice = Field(default_factory=ModelChoice)
     agents: dict[AgentName, RelativePath] = Field(default_factory=dict)
     routes: dict[AgentName, Route] = Field(default_factory=dict)
+
+    @property
+    def delivers(self) -> bool:
+        """Whether what a caller leaves is sent to anyone, and not only stored."""
+        return bool(self.mail or self.webhook)
 
     @property
     def agent_folders(self) -> dict[str, Path]:

@@ -11,12 +11,15 @@ from bridge.config import Config, Listen, load_config
 from bridge.errors import ConfigError
 from bridge.harness.scenario import load_scenario
 
+MAIL = '[mail]\nsender = "phone@example.com"\nto = "desk@example.com"\n'
+
 
 def test_with_no_file_the_desk_answers_on_loopback():
     config = load_config(None)
     listen = config.listen
     assert (listen.host, listen.audiosocket_port, listen.agi_port) == ("127.0.0.1", 9092, 4573)
     assert config.agent_folders == {"desk": shipped.AGENTS / "desk"}
+    assert not config.delivers
 
 
 def test_folders_are_relative_to_the_file_as_windows_saves_it(tmp_path):
@@ -38,6 +41,18 @@ def test_folders_are_relative_to_the_file_as_windows_saves_it(tmp_path):
         ('websocket.username = "pbx"', "websocket: expected a password"),
         ('websocket.key = "key.pem"', "websocket: expected a certificate"),
         ("[ami]", "ami.secret: this key is required"),
+        (MAIL, 'mail: expected host = "SMTP SERVER" or sendmail'),
+        (MAIL + 'sendmail = "s"\nport = 25', "mail: expected no port beside sendmail"),
+        (MAIL + 'host = "h"\nusername = "u"', "mail: expected both a username and a password"),
+        (
+            MAIL + 'host = "h"\nusername = "u"\npassword = "p"\nsecurity = "none"',
+            "mail: security: expected 'starttls' or 'tls'",
+        ),
+        ('mail = { host = "h", sender = "a@b.c" }', "mail.to: this key is required"),
+        ('mail = { host = "h", sender = "a@b.c", to = "-a@b.c" }', "mail.to: expected one address"),
+        ('webhook.url = "http://u:p@example.com"', "webhook.url: expected https"),
+        ('webhook.url = "https://example.com:x"', "webhook.url: expected a URL"),
+        ("messages.keep_days = 0", "messages.keep_days: expected greater than or equal to 1"),
         ("routes.vet.fallback = 100", "routes.vet: expected one of desk"),
         ('routes.desk.fallback = "1,2"', "routes.desk.fallback: expected an extension"),
         ('routes.desk.fallback = "100\\n"', "routes.desk.fallback: expected an extension"),
@@ -96,6 +111,32 @@ def test_a_mistake_in_a_secret_does_not_repeat_it(tmp_path, secret):
     assert "12345678" not in str(error.value)
 
 
+@pytest.mark.parametrize("key", ["mail.password", "webhook.secret", "webhook.url"])
+@pytest.mark.parametrize("secret", ["12345678", '"12345678\\n"'])
+def test_nor_does_a_mistake_in_a_delivery_secret(tmp_path, key, secret):
+    (tmp_path / "turnbridge.toml").write_text(f"{key} = {secret}")
+    with pytest.raises(ConfigError, match=f"{key}: expected") as error:
+        load_config(tmp_path / "turnbridge.toml")
+    assert "12345678" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("keys", "security", "port"),
+    [
+        ('host = "mail.example.com"', "starttls", 587),
+        ('host = "mail.example.com"\nport = 25', "starttls", 25),
+        ('host = "mail.example.com"\nport = 465', "tls", 465),
+        ('host = "mail.example.com"\nsecurity = "tls"', "tls", 465),
+        ('host = "localhost"', "none", 25),
+    ],
+)
+def test_mail_is_encrypted_unless_it_stays_on_this_machine(tmp_path, keys, security, port):
+    (tmp_path / "turnbridge.toml").write_text(MAIL + keys)
+    config = load_config(tmp_path / "turnbridge.toml")
+    assert (config.mail.chosen_security, config.mail.chosen_port) == (security, port)
+    assert config.delivers
+
+
 def test_only_listed_peers_and_this_machine_are_admitted():
     listen = Listen(host="0.0.0.0", allow=["10.8.0.2", "192.168.1.7/24"])
     peers = ["127.0.0.1", "10.8.0.2", "192.168.1.200", "10.8.0.3", "192.168.2.1"]
@@ -103,7 +144,7 @@ def test_only_listed_peers_and_this_machine_are_admitted():
 
 
 KEY_NAMES = """vad max_calls listen.host listen.allow listen models.llm agents.x ami.secret
-    websocket.key routes.desk
+    websocket.key routes.desk mail mail.host mail.sendmail webhook.url messages.keep_days
     routes.desk.targets routes.desk.targets.x routes.desk.targets.x.names"""
 KEYS = st.sampled_from(KEY_NAMES.split())
 VALUES = st.sampled_from(["1", "-1", "nan", '""', '"~nobody-here/x"', '"\\u0000"', "[]", "{}"])

@@ -1,0 +1,1 @@
+"""Getting stored memos to people, by mail and by webhook."""
