@@ -16,6 +16,8 @@ from bridge.tomlfile import Table, matching
 
 OPERATOR = "operator"  # the target that zero and "a person" reach
 MAX_TARGETS = 200
+LONGEST_NAME = 60
+RING_S, LONGEST_RING_S = 20, 120
 
 # These end up in dialplans and PBX commands, so they hold nothing that either would interpret.
 _DIALLED = r"[A-Za-z0-9*#+][A-Za-z0-9*#+_.-]{0,63}"
@@ -29,8 +31,10 @@ Mailbox = Annotated[
 
 
 def _sayable(name: str) -> str:
-    if not plain(name) or len(name) > 60:
-        raise ValueError(f"expected a name of up to 60 characters that can be said, got {name!r}")
+    if not plain(name) or len(name) > LONGEST_NAME:
+        raise ValueError(
+            f"expected a name of up to {LONGEST_NAME} characters that can be said, got {name!r}"
+        )
     return name.replace("_", " ").strip()
 
 
@@ -38,7 +42,7 @@ class Target(Table):
     extension: Extension
     names: tuple[Annotated[str, AfterValidator(_sayable)], ...] = ()  # its key comes first
     warm: StrictBool = False
-    ring: Annotated[int, Field(ge=1, le=120, strict=True)] = 20  # seconds, if it is warm
+    ring: Annotated[int, Field(ge=1, le=LONGEST_RING_S, strict=True)] = RING_S  # if it is warm
 
     @model_validator(mode="after")
     def _only_a_warm_one_is_timed(self) -> Self:
