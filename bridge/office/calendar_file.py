@@ -141,10 +141,10 @@ def _settled(rules: list[_Rule], sheet: Sheet) -> dict[str, dict[DayKey, Day]]:
             claims[rule.schedule, key].append(rule)
     days: dict[str, dict[DayKey, Day]] = defaultdict(dict)
     for (schedule, key), claimants in claims.items():
-        settled = None
+        settled: Day | None = None
         for _, equals in groupby(claimants, lambda rule: len(rule.keys)):
             day = _added_up(list(equals), sheet)
-            adds = settled and isinstance(key, int) and not _clash(settled, day)
+            adds = settled is not None and isinstance(key, int) and not _clash(settled, day)
             settled = _sum(settled, day) if settled and adds else day
             days[schedule][key] = settled
     return dict(days)

@@ -47,7 +47,10 @@ class _Answering:
         if question.asks == "hours" and not question.about_now:
             return self._about_the_whole_week()
         is_open = self._calendar.is_open(self._now)
-        if question.asks == "next_opening" or (question.asks == "opening" and not is_open):
+        is_past = question.windows and None in self._open_on(self._today)  # "in the morning"
+        if question.asks == "next_opening" or (
+            question.asks == "opening" and (is_past or not is_open)
+        ):
             lines = self._present() if is_open else []
             return self._reply([], lines + self._reopening(self._now) or self._present())
         if question.asks in ("is_open", "is_closed") and not question.windows:

@@ -52,7 +52,7 @@ class QuestionReader:
 
     def _question(self, said: str, before: str) -> HoursQuestion | None:
         pack, day = self._pack, self._day_pattern(f"{before} {said}")
-        rest = day.sub(" ", said)
+        rest = " ".join(day.sub(" ", said).split())
         clocks = list(pack.clock.finditer(rest))
         for pattern in (pack.clock, *pack.parts_of_day):
             rest = pattern.sub(" ", rest)

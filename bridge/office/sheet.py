@@ -1,6 +1,7 @@
 """A CSV file with named columns that an admin keeps, and the mistakes in it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -87,7 +88,7 @@ class Sheet:
     ) -> Iterator[Record]:
         width = len(header.cells)
         for row in rows:
-            line, cells = int(row.where.lstrip(":")), [*row.cells, *[""] * width]
+            line, cells = int(row.where.lstrip(":")), [*map(_as_typed, row.cells), *[""] * width]
             if any(cells[width:]):
                 cause = "more cells than the header has; put quotation marks around each cell"
                 self._mistakes.append((line, cause))
@@ -111,6 +112,11 @@ def _rows(path: Path) -> list[Row]:
         line = undecodable_line(error)
         raise ConfigError(f"{path}:{line}: expected UTF-8 text; save it as CSV UTF-8") from None
     return [row for row in rows if any(row.cells) and not _is_a_comment(row)]
+
+
+def _as_typed(cell: str) -> str:
+    """Without what autocorrection and input methods make of a keystroke."""
+    return unicodedata.normalize("NFKC", cell).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 
 
 def _is_a_comment(row: Row) -> bool:

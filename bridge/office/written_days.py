@@ -10,6 +10,7 @@ from bridge.office.calendar import DayKey
 from bridge.office.sheet import CellError
 
 _LEAP_YEAR = 2028
+_SERIAL_ZERO = date(1899, 12, 30)  # a date in a cell formatted as a number counts days from here
 _LONGEST_RANGE_DAYS = 366
 _IN_FIGURES = r"(?P<one>\d\d?)(?P<mark>[/.]|-(?=\d\d?-\d))(?P<other>\d\d?)"
 _EXPECTED = 'expected days such as "Mon-Fri", or a date such as "2027-12-25"'
@@ -70,6 +71,8 @@ class DayReader:
 
     def dates(self, cell: str) -> list[tuple[list[DayKey], bool]]:
         """Each date or range in a list, and whether it is a range. No year means every year."""
+        if re.fullmatch(r"[45]\d{4}", cell):
+            return [([_SERIAL_ZERO + timedelta(int(cell))], False)]
         words = re.split(r"([a-z]+,?)", self._tidy(cell))
         text = "".join(word for word in words if word.rstrip(",") not in self._weekdays)
         written, is_range_end = self._scanned(re.sub(r"\(\)", "", text), cell)
