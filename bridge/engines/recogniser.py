@@ -53,7 +53,7 @@ class Recogniser:
     ) -> Transcript:
         language, subjects, sound_alikes = self._agents[agent_name]
         dictated = expected if expected and expected.dictated else None
-        context = language.hearing.contexts[dictated.kind] if dictated else subjects
+        context = language.values.contexts[dictated.kind] if dictated else subjects
         decode = self._whisper.transcribe(samples, rate, language.code, context, slowly)
         text, doubtful = decode.text, False
         if answer := _yes_or_no(decode, language):

@@ -12,7 +12,7 @@ from bridge.agent import Agent
 from bridge.language import plain
 from bridge.turns.question import Question
 from bridge.turns.turn import Moment
-from bridge.values.expected import Progress
+from bridge.values.expected import NOTHING, Kind, Progress, Reading
 from bridge.values.reading import yes_or_no
 
 # Seconds to wait at each probability. It rises in steps, because a wait that is shorter than the
@@ -20,12 +20,16 @@ from bridge.values.reading import yes_or_no
 _WAITS = {0.01: 4.0, 0.05: 3.4, 0.15: 2.2, 0.44: 2.05, 0.48: 1.1, 0.84: 1.02, 0.86: 0.0}
 _SURELY_UNFINISHED = min(_WAITS)
 _LIKELY_UNFINISHED = 0.44
+_OPENERS = ("hello", "okay", "noted", "thanks", "yes", "no")
+_CONTENTS = ("call_back", "content", "back")  # in a message, these are part of what it says
 _AFTER_OPENER = 0.9  # "Hello", "Okay": a question often follows
 _AFTER_FILLER = 2.2
 _AFTER_STOCK_REQUEST = 0.5  # at most
 _BETWEEN_KEYS = 1.2
 _GAP_MARGIN = 0.4  # a sound's end and the next one's start are each noticed late
 _STORY_SECONDS, _WITHIN_A_STORY = 8.0, 1.3
+_WITHIN_A_MESSAGE = 1.8
+_AFTER_A_WHOLE_VALUE = 1.1  # at most, unless it trails off
 _PER_CUT_IN, _MOST_CUT_INS = 0.4, 3
 
 
@@ -51,8 +55,9 @@ class Endpoint:
 
     def verdict(self, moment: Moment, question: Question, probability: float) -> Verdict:
         timing, intent = self._timing, self._language.intent(moment.words)
-        progress = self._dictation_progress(moment.words, question)
-        trails_off = self._trails_off(moment.words, spelling=progress is not Progress.NONE)
+        reading = self._reading(moment.words, question)
+        progress = reading.progress
+        trails_off = self._trails_off(moment.words, after_a_value=progress is not Progress.NONE)
         if self._is_plain_answer(moment.words, question) and not trails_off:
             return Verdict(1.0, timing.min_wait)
         if moment.keyed and question.wants_yes_or_no and " " not in moment.words:
@@ -61,38 +66,53 @@ class Endpoint:
         if question.is_a_call_for_help(moment.words) and progress is not Progress.INVALID:
             # Unless more keys follow, it is no fragment of a value.
             return Verdict(1.0, _BETWEEN_KEYS if question.confirming else timing.dictation_gap)
-        if progress is Progress.COMPLETE:
+        if progress is Progress.COMPLETE and _is_a_sure_end(moment, question, trails_off):
             return Verdict(probability, timing.min_wait)
-        likely_more = moment.keyed or probability < _LIKELY_UNFINISHED
-        if progress is Progress.PARTIAL or (progress is Progress.POSSIBLE and likely_more):
+        if _is_mid_value(reading, moment, question, probability):
             wait = max(timing.max_wait, timing.dictation_gap + _GAP_MARGIN)
             unfinished = progress is Progress.PARTIAL and not question.confirming
             return Verdict(probability, wait, unfinished)
-        if trails_off or (probability <= _SURELY_UNFINISHED and not intent):
+        answered = question.is_conversational and (reading.whole or reading.needs_asking)
+        if trails_off or (probability <= _SURELY_UNFINISHED and not intent and not answered):
             return Verdict(min(probability, _SURELY_UNFINISHED), timing.max_wait, not intent)
         wait = float(np.interp(probability, list(_WAITS), list(_WAITS.values())))
         if intent:
             wait = min(wait, _AFTER_STOCK_REQUEST)
+        elif answered:
+            wait = min(wait, _AFTER_A_WHOLE_VALUE)
+        if question.open_ended and not self._ends_a_message(moment.words):
+            wait = max(wait, _WITHIN_A_MESSAGE)
         wait = max(wait, timing.min_wait, self._least_wait(moment)) + self._cut_ins * _PER_CUT_IN
         return Verdict(probability, min(wait, timing.max_wait))
 
-    def _dictation_progress(self, words: str, question: Question) -> Progress:
+    def _reading(self, words: str, question: Question) -> Reading:
         language = self._language
         if not (question.wants_dictation and self._agent.switches.dictation):
-            return Progress.NONE
+            return NOTHING
         if language.is_a_question(words) or language.intent(words) == "hold_on":
-            return Progress.NONE
-        return question.value_in(words, language).progress
+            return NOTHING
+        return question.value_in(words, language)
 
-    def _trails_off(self, words: str, spelling: bool) -> bool:
+    def _ends_a_message(self, words: str) -> bool:
+        """A "hello" or a "yes" only opens one."""
+        last_sentence = "".join(self._language.sentences(words)[-1:])
+        intent = self._language.intent(words)
+        is_a_request = intent is not None and intent not in _OPENERS and intent not in _CONTENTS
+        return is_a_request or self._language.intent(last_sentence) == "goodbye"
+
+    def _trails_off(self, words: str, after_a_value: bool) -> bool:
         language, said = self._language, plain(words)
         last_word = said.rpartition(" ")[2]
-        if last_word in language.words.dangling and not (spelling and len(last_word) == 1):
+        if last_word in language.words.dangling and not (after_a_value and len(last_word) == 1):
             is_a_filler = language.patterns.hesitation.fullmatch(last_word)
             return bool(is_a_filler or not language.intent(words))
+        if after_a_value and language.values.trailing.search(said):
+            return True
         return bool(language.patterns.unfinished.fullmatch(said))
 
     def _is_plain_answer(self, words: str, question: Question) -> bool:
+        if question.open_ended:
+            return False
         if self._language.intent(words) in ("yes", "no"):
             return question.wants_yes_or_no or not words.endswith(",")
         return question.confirming and yes_or_no(words, self._language) == "yes"
@@ -100,8 +120,24 @@ class Endpoint:
     def _least_wait(self, moment: Moment) -> float:
         if moment.hesitation:
             return moment.hesitation + _AFTER_FILLER
-        if self._language.intent(moment.words) in ("hello", "okay", "noted", "thanks", "yes", "no"):
+        if self._language.intent(moment.words) in _OPENERS:
             return _AFTER_OPENER
         if moment.seconds > _STORY_SECONDS and not moment.words.endswith("?"):
             return max(_WITHIN_A_STORY, min(moment.longest_pause + _GAP_MARGIN, _AFTER_FILLER))
         return 0.0
+
+
+def _is_a_sure_end(moment: Moment, question: Question, trails_off: bool) -> bool:
+    """Of a complete value."""
+    has_its_length = question.expected is not None and question.expected.by_character
+    return has_its_length or moment.keyed or not (trails_off or question.is_conversational)
+
+
+def _is_mid_value(reading: Reading, moment: Moment, question: Question, probability: float) -> bool:
+    if reading.progress is Progress.PARTIAL:
+        return moment.keyed or not reading.needs_asking
+    if reading.progress is not Progress.POSSIBLE or not question.expected:
+        return False
+    is_being_spelt = question.expected.kind is Kind.NAME
+    likely_more = probability < _LIKELY_UNFINISHED and not question.is_conversational
+    return moment.keyed or is_being_spelt or likely_more

@@ -49,7 +49,8 @@ class TurnModel:
         """Each is named for its group, so that training can leave a group out."""
         log_odds = self.log_odds(self.read(moment, question, language))
         progress = question.value_in(moment.words, language).progress
-        dictated = question.wants_dictation
+        # The weights for values were fitted to dictation. A day or a name is ordinary talk.
+        dictated = question.wants_dictation and not question.is_conversational
         signals = {
             "bias": 1.0,
             "words.model": 0.0 if dictated and progress is not Progress.NONE else log_odds,

@@ -1,10 +1,13 @@
 """What the caller's words are read against."""
 
+import re
 from typing import NamedTuple
 
 from bridge.language import Language
-from bridge.values.expected import NOTHING, Expected, Reading
+from bridge.values.expected import NOTHING, Expected, Kind, Reading
 from bridge.values.reading import read
+
+_ONE_KEY = re.compile(r"\[[0-9]\]")
 
 
 class Question(NamedTuple):
@@ -16,11 +19,15 @@ class Question(NamedTuple):
 
     @property
     def wants_yes_or_no(self) -> bool:
-        return self.confirming or (self.expected is not None and not self.expected.dictated)
+        return self.confirming or (self.expected is not None and self.expected.kind is Kind.YES_NO)
 
     @property
     def wants_dictation(self) -> bool:
         return self.expected is not None and self.expected.dictated
+
+    @property
+    def is_conversational(self) -> bool:
+        return self.expected is not None and self.expected.conversational
 
     def is_a_call_for_help(self, words: str) -> bool:
         """Only the zero key, however often, and not as the end of a value."""
@@ -28,16 +35,12 @@ class Question(NamedTuple):
         return set(keys) == {as_word("0")} and (self.confirming or not self.so_far)
 
     def value_in(self, words: str, language: Language) -> Reading:
-        """The caller may go on from what they gave before, or begin again."""
+        """The caller may go on from what they gave before, correct it, or begin again."""
         if not self.expected:
             return NOTHING
-        alone = read(self.expected, words, language)
-        if not self.so_far or not alone.value or alone.value.startswith(self.so_far):
-            return alone
-        joined = read(self.expected, f"{' '.join(self.so_far)} {words}", language)
-        if self.confirming:  # which digits a correction is meant for would be a guess
-            return joined if joined.whole and joined.value[:-1].startswith(self.so_far) else alone
-        return joined if joined.whole or not alone.whole else alone
+        if self.confirming and not self.expected.by_character and _ONE_KEY.fullmatch(words):
+            return NOTHING  # it is the key for yes or no
+        return read(self.expected, words, language, so_far=self.so_far, confirming=self.confirming)
 
 
 def as_word(key: str) -> str:

@@ -11,7 +11,7 @@ _LARGEST = 10**12
 _KEYED = re.compile(r"(?<=\b[0-9]) (?=[0-9]\b)")
 
 
-def read(text: str, expected: Expected, language: Language) -> Reading:
+def read(text: str, expected: Expected, language: Language, so_far: str) -> Reading:
     pack = language.values.amounts
     figures = tokens.in_figures(rewrite(text, pack.rewrites), language)
     figures = _KEYED.sub("", rewrite(figures, pack.figures))
@@ -19,11 +19,14 @@ def read(text: str, expected: Expected, language: Language) -> Reading:
     if not sums:
         return NOTHING
     parts = sums[-1]
-    amount = Decimal(parts["units"] or 0) * pack.scales.get((parts["scale"] or "").lower(), 1)
+    old_sum, _, old_code = so_far.partition(" ")
+    units = parts["units"] or old_sum.partition(".")[0]
+    amount = Decimal(units or 0) * pack.scales.get((parts["scale"] or "").lower(), 1)
     amount += Decimal(parts["cents"] or 0) / 100
     if amount >= _LARGEST or amount * 100 % 1:
         return INVALID
     named = [code for code, each in pack.currencies.items() if each.heard.search(figures)]
+    named = named or [old_code] * bool(old_code)
     region = expected.region.upper()
     local = [code for code in named or pack.currencies if region in pack.currencies[code].regions]
     value = " ".join([f"{amount:.2f}", *(local or named)[:1]])

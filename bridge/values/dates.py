@@ -1,5 +1,6 @@
 """Dates: by name, in figures, from the keypad, or counted from today."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -13,6 +14,8 @@ from bridge.values.tokens import ORDINAL, PAUSE
 
 _CENTURIES = ("19", "20")
 _LEAP_YEAR = 2000
+_DAYS_IN_A_YEAR = 365
+_VALUE = re.compile(r"(?:([0-9]{4})|-)-(?:([0-9]{2})|)(?:-([0-9]{2}))?")
 _PIVOT_YEAR = 2030  # stands in for this year when a short year is read without today's date
 
 
@@ -22,42 +25,87 @@ class _Parts:
     month: int | None = None
     year: str = ""  # as far as it has been said
     settled: bool = True  # False if one more digit would divide the figures differently
+    worked_out: bool = False  # from today's date, so the caller did not say the year
 
 
 _IMPOSSIBLE = _Parts(0, 0)
 
 
-def read(text: str, expected: Expected, language: Language, today: date | None) -> Reading:
+def read(text: str, expected: Expected, language: Language, so_far: str) -> Reading:
     pack = language.values.dates
+    today = None if expected.with_year else expected.today
     figures = tokens.in_figures(rewrite(text, pack.rewrites), language)
-    parts = _Parts()
+    parts, weekday, changed = _earlier(so_far, today), None, False
     for attempt in tokens.attempts(figures):
         said = tokens.split(attempt, language)
-        counted = _from_today(said, pack, today) if today and not expected.with_year else None
-        parts = counted or _amended(parts, said, expected, pack)
-    if parts == _Parts():
+        counted = _from_today(said, pack, today, parts) if today else None
+        if counted or _amended(_Parts(), said, expected, pack) != _Parts():
+            parts = counted or _without_stale(parts, _amended(parts, said, expected, pack), today)
+            weekday, changed = _named(said, pack.weekdays), True
+    if not changed:
         return NOTHING
     if tokens.ends_correcting(figures, language):
         return Reading(Progress.PARTIAL)
-    if today and not expected.with_year and not parts.month and pack.day_alone.search(figures):
+    if today and not parts.month and (so_far or pack.day_alone.search(figures)):
         coming = (today + timedelta(ahead) for ahead in range(62))
         day = next((day for day in coming if day.day == parts.day), None)
         parts = _Parts(day.day, day.month, parts.year, settled=False) if day else parts
     if language.values.numbers.open_ended.search(text):
         parts = replace(parts, settled=False)
-    return _judged(parts, expected, language, today)
+    reading = _judged(parts, expected, language, expected.today)
+    if today and weekday and reading.whole:
+        return _checked(reading, weekday, expected, language)
+    return reading
 
 
 def spoken(value: str, expected: Expected, language: Language) -> str:
-    pack = language.values.dates
+    pack, today = language.values.dates, expected.today
     year, month, day = value.rsplit("-", 2)
-    wording = pack.say_month_first if _month_first(expected, pack) else pack.say_day_first
-    said = wording.format(
-        month=pack.months[int(month) - 1][0], day=numerals.ordinal(int(day), language)
-    )
+    said = _day_and_month(int(day), int(month), expected, language)
     if not year.isdecimal():
         return said
+    meant = date.fromisoformat(value)
+    if today and not expected.with_year and 0 <= (meant - today).days < _DAYS_IN_A_YEAR:
+        return pack.say_weekday.format(weekday=pack.weekdays[meant.weekday()][0], date=said)
     return pack.say_year.format(date=said, year=numerals.year(int(year), language))
+
+
+def _day_and_month(day: int, month: int, expected: Expected, language: Language) -> str:
+    pack = language.values.dates
+    wording = pack.say_month_first if _month_first(expected, pack) else pack.say_day_first
+    return wording.format(month=pack.months[month - 1][0], day=numerals.ordinal(day, language))
+
+
+def _checked(reading: Reading, weekday: int, expected: Expected, language: Language) -> Reading:
+    """A weekday that does not fit the number is asked about, as either may be the mistake."""
+    pack, day = language.values.dates, date.fromisoformat(reading.value)
+    if day.isoweekday() == weekday:
+        return replace(reading, progress=Progress.COMPLETE)
+    which = pack.other_weekday.format(
+        date=_day_and_month(day.day, day.month, expected, language),
+        weekday=pack.weekdays[day.weekday()][0],
+    )
+    return Reading(Progress.PARTIAL, reading.value, which[0].upper() + which[1:], needs_asking=True)
+
+
+def _earlier(value: str, today: date | None) -> _Parts:
+    """From "2027-03-14", "--03-14", "--03" or "---14"."""
+    if not (found := _VALUE.fullmatch(value)):
+        return _Parts()
+    year, month, day = found.groups()
+    parts = _Parts(int(day) if day else None, int(month) if month else None, year or "")
+    return replace(parts, worked_out=bool(today and year))
+
+
+def _without_stale(old: _Parts, new: _Parts, today: date | None) -> _Parts:
+    """A year or month that was worked out for the old day may be wrong for the new one."""
+    if not (today and old.worked_out and new.year == old.year):
+        return new
+    has_passed = new.month == old.month == today.month and (new.day or 0) < today.day
+    if has_passed and old.year == str(today.year):
+        later = today.replace(day=1) + timedelta(31)
+        return replace(new, month=later.month, year="")
+    return replace(new, year="")
 
 
 def _month_first(expected: Expected, pack: Dates) -> bool:
@@ -69,15 +117,13 @@ def _named(said: list[str], names: tuple[tuple[str, ...], ...]) -> int | None:
     return next((places[token] for token in reversed(said) if token in places), None)
 
 
-def _from_today(said: list[str], pack: Dates, today: date) -> _Parts | None:
+def _from_today(said: list[str], pack: Dates, today: date, old: _Parts) -> _Parts | None:
     if _named(said, pack.months) or any(token.endswith(ORDINAL) for token in said):
         return None
     text = " ".join(said)
     ahead = None
     if weekday := _named(said, pack.weekdays):
-        ahead = (weekday - today.isoweekday() - 1) % 7 + 1
-        if pack.next_week.search(text):
-            ahead = weekday - today.isoweekday() + 7
+        ahead = _days_until(weekday, text, pack, today, old)
     else:
         for pattern, days in pack.days_ahead.items():
             if found := pattern.search(text):
@@ -86,7 +132,28 @@ def _from_today(said: list[str], pack: Dates, today: date) -> _Parts | None:
     if ahead is None:
         return None
     day = today + timedelta(ahead)
-    return _Parts(day.day, day.month, str(day.year))
+    return _Parts(day.day, day.month, str(day.year), worked_out=True)
+
+
+def _days_until(weekday: int, text: str, pack: Dates, today: date, old: _Parts) -> int:
+    this_week = weekday - today.isoweekday()
+    coming = (this_week - 1) % 7 + 1
+    if pack.next_week.search(text):
+        return this_week + 7
+    if pack.days_back.search(text):
+        return this_week % 7 - 7
+    if this_week == 0 and any(
+        days == 0 and each.search(text) for each, days in pack.days_ahead.items()
+    ):
+        return 0
+    corrected = _date(int(old.year), old) if old.worked_out else None
+    if not corrected or pack.this_week.search(text):
+        return coming
+    old_ahead = (corrected - today).days
+    if pack.following.search(text):
+        return coming + 7 * (coming == old_ahead)
+    # "No, Wednesday" stays in the week under discussion, if that is not the coming one.
+    return old_ahead + weekday - corrected.isoweekday() if old_ahead > 7 else coming
 
 
 def _amended(old: _Parts, said: list[str], expected: Expected, pack: Dates) -> _Parts:

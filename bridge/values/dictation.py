@@ -33,6 +33,11 @@ def read(text: str, language: Language, judge: Judge, *, letters: bool = False) 
     return min(readings, key=lambda reading: order.get(reading.progress, 1))
 
 
+def without_examples(text: str, language: Language) -> str:
+    """ "B as in boy" becomes "B"."""
+    return language.values.dictation.example.sub(lambda found: f" {found['letter'].upper()} ", text)
+
+
 def spell(groups: list[str], language: Language) -> str:
     pack = language.values.dictation
 

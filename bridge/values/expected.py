@@ -35,7 +35,17 @@ class Expected:
 
     @property
     def dictated(self) -> bool:
-        return self.kind is not Kind.YES_NO
+        return self.kind not in (Kind.YES_NO, Kind.TEXT)
+
+    @property
+    def by_character(self) -> bool:
+        return self.kind in (Kind.PHONE, Kind.DIGITS, Kind.ZIP, Kind.POSTCODE, Kind.CODE)
+
+    @property
+    def conversational(self) -> bool:
+        """Whether it comes in an ordinary sentence, which nothing in the value ends."""
+        is_a_coming_day = self.kind is Kind.DATE and not self.with_year
+        return is_a_coming_day or self.kind in (Kind.TIME, Kind.NAME, Kind.CHOICE)
 
 
 class Progress(Enum):
@@ -51,6 +61,7 @@ class Reading:
     progress: Progress
     value: str = ""  # in canonical form; if PARTIAL, what there is so far
     missing: str = ""  # if PARTIAL, a sentence that asks for the rest
+    needs_asking: bool = False  # PARTIAL, but the caller thinks it whole: "at three"
 
     @property
     def whole(self) -> bool:

@@ -3,18 +3,61 @@
 import re
 from dataclasses import replace
 from datetime import date
-from functools import partial
 
 from bridge.language import Language
-from bridge.values import addresses, amounts, answers, dates, dictation, lengths, times, tokens
+from bridge.values import (
+    addresses,
+    amounts,
+    answers,
+    characters,
+    choices,
+    dates,
+    emails,
+    mentions,
+    names,
+    spelling,
+    times,
+    tokens,
+)
 from bridge.values.expected import INVALID, NOTHING, Expected, Kind, Progress, Reading
+from bridge.values.pack import Topic
 
 LONGEST_TURN_CHARACTERS = 600
+# The mentions that are a value of each kind.
+TOPICS: dict[Kind, tuple[Topic, ...]] = {
+    Kind.DATE: ("date",),
+    Kind.TIME: ("time",),
+    Kind.EMAIL: ("email",),
+    Kind.AMOUNT: ("amount",),
+    Kind.PHONE: ("phone", "introduced_phone"),
+}
+_EVERY_TOPIC: set[Topic] = {"unit", *(topic for each in TOPICS.values() for topic in each)}
+# What else an answer may look like: Whisper writes dictated digits as "$60,614".
+_LOOKALIKES: dict[Kind, set[Topic]] = {
+    Kind.PHONE: {"amount"},
+    Kind.ADDRESS: {"date", "time", "unit"},
+    Kind.EMAIL: {"date", "time", "unit", "phone"},
+    **{kind: {"amount", "phone", "unit"} for kind in (Kind.DIGITS, Kind.CODE)},
+    **{kind: {"amount"} for kind in (Kind.ZIP, Kind.POSTCODE)},
+}
 _END_KEY = re.compile(r"#(?!\w)")  # "#4" is how Whisper writes "number four"
 
 
-def read(expected: Expected, words: str, language: Language, today: date | None = None) -> Reading:
-    """`words` is the whole turn so far, with any keys as single characters among them."""
+def read(
+    expected: Expected,
+    words: str,
+    language: Language,
+    today: date | None = None,
+    *,
+    so_far: str = "",
+    confirming: bool = False,
+) -> Reading:
+    """`words` is the whole turn so far, with any keys as single characters among them.
+
+    They may go on from `so_far`, the value of an earlier reading, or if `confirming` correct it.
+    """
+    if expected.kind is Kind.TEXT:
+        return NOTHING
     _, restarted, words = words.rpartition("*")
     if len(words) > LONGEST_TURN_CHARACTERS:
         return INVALID
@@ -23,7 +66,10 @@ def read(expected: Expected, words: str, language: Language, today: date | None 
     abandoned: list[str] = []
     if expected.kind is not Kind.YES_NO:
         *abandoned, text = language.values.corrections.restart.split(text)
-    reading = _read(expected, text, language, today)
+    expected = replace(expected, today=today) if today else expected
+    keyed = choices.keyed(words, expected) if expected.kind is Kind.CHOICE else None
+    earlier = "" if restarted or abandoned else so_far
+    reading = keyed or _read(expected, text, language, earlier, confirming)
     if ended:
         return Reading(Progress.COMPLETE, reading.value) if reading.whole else INVALID
     if reading == NOTHING and (restarted or abandoned):
@@ -51,36 +97,44 @@ def spoken(expected: Expected, value: str, language: Language) -> str:
             return amounts.spoken(value, language)
         case Kind.ADDRESS:
             return addresses.spoken(value, language)
-        case Kind.PHONE:
-            written = lengths.phone_groups(value, expected.region)
+        case Kind.EMAIL:
+            return emails.spoken(value, language)
+        case Kind.NAME | Kind.CHOICE | Kind.TEXT:
+            return value
         case _:
-            written = value.split()
-    groups = [
-        group
-        for part in written
-        for group in (dictation.in_groups(part) if len(part) > lengths.ZIP_LENGTH else [part])
-    ]
-    return dictation.spell(groups, language)
+            return characters.spoken(value, expected, language)
 
 
-def _read(expected: Expected, text: str, language: Language, today: date | None) -> Reading:
-    match expected.kind:
-        case Kind.YES_NO:
-            return answers.read(text, language)
-        case Kind.PHONE:
-            return dictation.read(text, language, partial(lengths.phone, region=expected.region))
-        case Kind.ZIP:
-            return dictation.read(text, language, lengths.zip_code)
-        case Kind.POSTCODE:
-            return dictation.read(text, language, lengths.postcode, letters=True)
-        case Kind.DIGITS | Kind.CODE:
-            judge = partial(lengths.code, length=expected.length)
-            return dictation.read(text, language, judge, letters=expected.kind is Kind.CODE)
+def spelt(value: str, language: Language) -> str:
+    """A name or an email address letter by letter, for when a plain read-back has failed."""
+    if "@" in value:
+        return emails.spoken(value, language, with_examples=True)
+    return spelling.spell_out(value, language, with_examples=True)
+
+
+def _read(
+    expected: Expected, text: str, language: Language, so_far: str, confirming: bool
+) -> Reading:
+    kind = expected.kind
+    if kind is Kind.YES_NO:
+        return answers.read(text, language)
+    if kind is Kind.CHOICE:
+        return choices.read(text, expected, language, so_far)
+    others = _EVERY_TOPIC.difference(TOPICS.get(kind, ()), _LOOKALIKES.get(kind, ()))
+    topic = TOPICS[kind][0] if kind in (Kind.DATE, Kind.TIME) else None
+    text = mentions.only_about(text, topic, others, language)
+    match kind:
         case Kind.DATE:
-            return dates.read(text, expected, language, today)
+            return dates.read(text, expected, language, so_far)
         case Kind.TIME:
-            return times.read(text, language)
+            return times.read(text, expected, language, so_far, confirming)
         case Kind.AMOUNT:
-            return amounts.read(text, expected, language)
+            return amounts.read(text, expected, language, so_far)
         case Kind.ADDRESS:
-            return addresses.read(text, language)
+            return addresses.read(text, language, so_far, confirming)
+        case Kind.NAME:
+            return names.read(text, expected, language, so_far)
+        case Kind.EMAIL:
+            return emails.read(text, language, so_far, confirming)
+        case _:
+            return characters.read(text, expected, language, so_far, confirming)

@@ -9,7 +9,7 @@ from bridge.language import Language, rewrite
 # Marks that stand among the tokens. None of them can come from the text itself.
 PAUSE, AMEND, UNDO, ORDINAL = ",", "<", "~", "^"
 
-_FOREIGN = re.compile(r"[^\w\s'.,;:!?/+$£€-]|_|(?![0-9])\d")
+_FOREIGN = re.compile(r"[^\w\s'.,;:!?/+$£€@-]|(?<![^\W_])_|_(?![^\W_])|(?![0-9])\d")
 _TOKEN = re.compile(r"[0-9]+\^?|[^\W\d_]+(?:'[^\W\d_]+)*|[,<~+]")
 _BREAK = re.compile(r"[.;:!?/-]")
 
@@ -25,8 +25,11 @@ def in_figures(text: str, language: Language) -> str:
     pack = language.values
     text = rewrite(pack.asides.sub(PAUSE, text), pack.numbers.rewrites)
     text = pack.corrections.undo.sub(f" {UNDO} ", text)
-    text = pack.corrections.amend.sub(f" {AMEND} ", text)
-    pieces = pack.numbers.unconverted.split(text)
+    return with_figures(pack.corrections.amend.sub(f" {AMEND} ", text), language)
+
+
+def with_figures(text: str, language: Language) -> str:
+    pieces = language.values.numbers.unconverted.split(text)
     pieces[::2] = [alpha2digit(piece, language.code, threshold=0) for piece in pieces[::2]]
     return "".join(pieces)
 

@@ -1,6 +1,9 @@
+from datetime import date
+
 import pytest
 
 from bridge.values.expected import Expected, Kind
+from bridge.values.reading import read, spoken
 
 
 @pytest.mark.parametrize(
@@ -45,3 +48,34 @@ def test_birth(hear, words, heard):
 )
 def test_appointment(hear, words, heard):
     assert hear(Expected(Kind.DATE, region="GB"), words) == heard
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Tuesday. Actually, Friday.",
+        "not Tuesday, Friday",
+        "Friday, not Tuesday",
+        "Friday instead of Tuesday",
+        "move it from Tuesday to Friday",
+        "I can't do Tuesday, how about Friday?",
+        "Friday. Tuesday is no good.",
+        "Friday, it's been leaking since Monday",
+        "Why not Friday the 6th?",
+        "Not the 5th, the 6th, a Friday",
+    ],
+)
+def test_a_day_that_is_turned_down_is_not_taken(hear, words):
+    assert hear(Expected(Kind.DATE), words) == "COMPLETE 2026-03-06"
+
+
+def test_a_weekday_that_does_not_fit_the_number_is_asked_about(english):
+    reading = read(Expected(Kind.DATE, today=date(2026, 3, 4)), "Tuesday the 12th", english)
+    assert not reading.whole
+    assert reading.missing == "March twelfth is a Thursday. Which day do you mean?"
+
+
+def test_a_coming_date_is_said_with_its_weekday_and_no_year(english):
+    expected = Expected(Kind.DATE, today=date(2026, 12, 30))
+    assert spoken(expected, "2027-01-06", english) == "Wednesday, January sixth"
+    assert spoken(expected, "2028-01-06", english) == "January sixth, twenty twenty-eight"

@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 from bridge.values.expected import Expected, Kind, Progress
 from bridge.values.reading import read, spoken
+from bridge.values.spotting import spot
 
 NAMES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 WORDS = """oh double hundred thousand twenty first no sorry scratch that * # + , . $ £ - : 0 1 7 19
     31 99 2024 00 31st May Friday tomorrow pm past to point cents Street apartment A x as in plus
-    yes \u0663 \u00b2 \u0130 \u2102"""
+    yes @ dot at gmail Sam J-O with a K name is not Mike Dr. \u0663 \u00b2 \u0130 \u2102"""
 babble = st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=4), max_size=12).map(" ".join)
 quick = settings(max_examples=40)
 
@@ -37,6 +38,21 @@ VALUES = [
             st.dates(date(1900, 1, 1), date(2099, 1, 1)).map(str),
         )
         for region in ("US", "GB")
+    ),
+    (
+        Expected(Kind.DATE, today=date(2026, 3, 4)),
+        st.dates(date(2026, 3, 4), date(2028, 1, 1)).map(str),
+    ),
+    (
+        Expected(Kind.EMAIL),
+        st.from_regex(
+            r"[a-z]{1,6}([._-][a-z]{1,6})?[0-9]{0,3}@(gmail|[a-z]{2,6})\.(com|co\.uk)",
+            fullmatch=True,
+        ),
+    ),
+    (
+        Expected(Kind.CHOICE, choices=(("tea",), ("iced tea",))),
+        st.sampled_from(["tea", "iced tea"]),
     ),
     (Expected(Kind.TIME), st.times().map("{:%H:%M}".format)),
     (Expected(Kind.AMOUNT), st.integers(0, 10**9).map(lambda n: f"{n // 100}.{n % 100:02} USD")),
@@ -83,6 +99,20 @@ def test_digits_are_complete_at_the_last_however_they_are_written(hear, number, 
 
 
 @pytest.mark.parametrize("kind", Kind)
+@quick
+@given(first=babble, then=babble, confirming=st.booleans())
+def test_any_text_can_follow_any_value_or_be_searched(english, kind, first, then, confirming):
+    expected = Expected(kind, today=date(2026, 3, 4), choices=(("Sam",), ("Street",)))
+    earlier = read(expected, first, english)
+    confirming = confirming and earlier.whole
+    for reading in (
+        read(expected, then, english, so_far=earlier.value, confirming=confirming),
+        spot(expected, then, english, ["apartment"]),
+    ):
+        assert not reading.whole or spoken(expected, reading.value, english)
+
+
+@pytest.mark.parametrize("kind", [kind for kind in Kind if kind is not Kind.TEXT])
 def test_an_absurd_length_is_refused(hear, kind):
     assert hear(Expected(kind), "1 " * 100_000) == "INVALID"
 

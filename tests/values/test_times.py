@@ -24,3 +24,19 @@ from bridge.values.expected import Expected, Kind
 )
 def test_time(hear, words, heard):
     assert hear(Expected(Kind.TIME), words) == heard
+
+
+@pytest.mark.parametrize(
+    ("between", "words", "heard"),
+    [
+        (("09:00", "17:00"), "three", "COMPLETE 15:00"),
+        (("09:00", "17:00"), "at half past nine", "COMPLETE 09:30"),
+        (("09:00", "17:00"), "not at three, at four", "COMPLETE 16:00"),
+        (("09:00", "17:00"), "3 am", "COMPLETE 03:00"),
+        (("09:00", "17:00"), "at seven", "PARTIAL 07:00"),
+        (("08:00", "21:00"), "at eight", "PARTIAL 08:00"),
+        (("18:00", "02:00"), "at one", "COMPLETE 01:00"),
+    ],
+)
+def test_the_hours_settle_the_half_of_the_day_if_only_one_fits(hear, between, words, heard):
+    assert hear(Expected(Kind.TIME, between=between), words) == heard
