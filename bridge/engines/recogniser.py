@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import accumulate, chain, takewhile
 from statistics import mean
 
 import numpy as np
@@ -11,13 +13,14 @@ from bridge.agent import Agent
 from bridge.audio import pcm
 from bridge.audio.pcm import MODEL_RATE, Samples
 from bridge.engines.cues import cues_of
-from bridge.engines.mending import as_whole_value, sound_alikes_of, with_own_words
+from bridge.engines.mending import as_whole_value, sound_alikes_of, terms_of, with_own_words
 from bridge.engines.models.choice import ModelChoice
 from bridge.engines.models.store import locate_weights
+from bridge.engines.soundalike import Terms
 from bridge.engines.whisper import FULL_WINDOW_SECONDS, Decode, Whisper
 from bridge.events import Transcript
-from bridge.language import UNCLEAR, Language, plain, split_words
-from bridge.values.expected import Expected
+from bridge.language import UNCLEAR, Language, load_language, plain, split_words
+from bridge.values.expected import Expected, Kind
 
 # The cliff differs by model, so one that has not been measured gets the full window.
 _SHORTEST_WINDOWS = {r".*/(faster-)?whisper-(base|small)": 10.0, r".*/(faster-)?whisper-tiny": 15.0}
@@ -33,6 +36,38 @@ _LEAST_ANSWER = {0.03: 0.2, 0.1: 0.33, 0.4: 0.35, 0.55: 0.48}
 _YES_OVER_NO = 2.5  # a yes is consent, so it needs better odds than a no
 _FEWEST_WORDS_TO_MEND = 3
 _MISHEARD_LOG_PROBABILITY = -0.4
+_MADE_OF_TERMS = (Kind.NAME, Kind.ADDRESS, Kind.CHOICE)
+
+
+class _Leanings:
+    """What an agent's callers are likely to say."""
+
+    def __init__(self, agent: Agent) -> None:
+        self.language, self._sound_alikes = agent.language, sound_alikes_of(agent)
+        self._terms = terms_of(agent.vocabulary, agent.language)
+        # Those that need a pronunciation are the ones that Whisper would never spell unprompted.
+        self._hardest = sorted(agent.vocabulary, key=lambda term: not agent.vocabulary[term])
+        self._subjects = _subjects(agent, self._hardest)
+
+    def context(self, expected: Expected | None) -> str:
+        if not expected:
+            return self._subjects
+        context = self.language.values.contexts[expected.kind]
+        if expected.kind is Kind.CHOICE:
+            return _after_terms([name for name, *_ in expected.choices], context)
+        # Not before a name: Whisper would give a listed one for a stranger's.
+        return _after_terms(self._hardest, context) if expected.kind is Kind.ADDRESS else context
+
+    def mended(self, decode: Decode, expected: Expected | None, with_documents: bool) -> str:
+        terms = [self._terms]
+        if expected and expected.choices:
+            terms.append(_choices_as_terms(expected.choices, self.language.code))
+        asked_for_a_name = expected is not None and expected.kind is Kind.NAME
+        gives_a_name = bool(self.language.values.names.volunteered.search(decode.text))
+        words = self._sound_alikes if with_documents else None
+        return with_own_words(
+            decode, terms, words, names_the_caller=asked_for_a_name or gives_a_name
+        )
 
 
 class Recogniser:
@@ -40,7 +75,7 @@ class Recogniser:
         checked = (s for name, s in _SHORTEST_WINDOWS.items() if re.fullmatch(name, models.whisper))
         self._whisper = Whisper(locate_weights(models, "whisper"), threads, next(checked, None))
         self._probed = bool(re.fullmatch(_PROBED_MODEL, models.whisper))
-        self._agents = {a.name: (a.language, _subjects(a), sound_alikes_of(a)) for a in agents}
+        self._agents = {agent.name: _Leanings(agent) for agent in agents}
         self.recognise(agents[0].name, pcm.silence(1, MODEL_RATE), MODEL_RATE)  # to warm it
 
     def recognise(
@@ -51,9 +86,10 @@ class Recogniser:
         expected: Expected | None = None,
         slowly: bool = False,
     ) -> Transcript:
-        language, subjects, sound_alikes = self._agents[agent_name]
+        own = self._agents[agent_name]
+        language = own.language
         dictated = expected if expected and expected.dictated else None
-        context = language.values.contexts[dictated.kind] if dictated else subjects
+        context = own.context(dictated)
         decode = self._whisper.transcribe(samples, rate, language.code, context, slowly)
         text, doubtful = decode.text, False
         if answer := _yes_or_no(decode, language):
@@ -61,12 +97,18 @@ class Recogniser:
         elif not _is_believable(decode, language):
             sentence = decode.seconds > _SENTENCE_SECONDS and decode.no_speech < _LIKELY_SPEECH
             return Transcript(UNCLEAR if sentence or decode.no_speech < _SURELY_SPEECH else "")
-        elif dictated:
+        elif dictated and dictated.kind not in _MADE_OF_TERMS:
             text = as_whole_value(decode, dictated, language)
-        elif len(split_words(text)) >= _FEWEST_WORDS_TO_MEND and not language.intent(text):
-            text = with_own_words(decode, sound_alikes)
-            doubtful = decode.window < FULL_WINDOW_SECONDS and any(
-                piece.log_probability < _MISHEARD_LOG_PROBABILITY for piece in decode.pieces
+        elif (intent := language.intent(text)) in (None, "person"):  # who may be named
+            is_a_sentence = len(split_words(text)) >= _FEWEST_WORDS_TO_MEND
+            is_open = is_a_sentence and not dictated and not intent
+            text = own.mended(decode, dictated, is_open)
+            doubtful = (
+                is_open
+                and decode.window < FULL_WINDOW_SECONDS
+                and any(
+                    piece.log_probability < _MISHEARD_LOG_PROBABILITY for piece in decode.pieces
+                )
             )
         return Transcript(text, doubtful, cues_of(decode, samples, rate, self._probed))
 
@@ -109,13 +151,27 @@ def _opening_chance(decode: Decode, words: Iterable[str]) -> float:
     return decode.chance(0, [f" {case(word)}" for word in words for case in cases])
 
 
-def _subjects(agent: Agent) -> str:
+def _subjects(agent: Agent, terms: Sequence[str]) -> str:
     """As if the agent had just named its subjects or, if they are many, said its greeting."""
     headings = [each.heading for each in agent.passages if each.heading]
-    subjects = ", ".join(dict.fromkeys(headings))
-    names = [target.name for target in agent.targets if not target.is_operator]
-    if len(with_names := ", ".join(dict.fromkeys(headings + names))) <= _LONGEST_CONTEXT_CHARACTERS:
-        subjects = with_names
-    if 0 < len(subjects) <= _LONGEST_CONTEXT_CHARACTERS:
-        return agent.language.questions.subjects.format(subjects=subjects.lower())
-    return agent.greeting[-_LONGEST_CONTEXT_CHARACTERS:]
+    subjects = ", ".join(dict.fromkeys(headings)).lower()
+    if not 0 < len(subjects) <= _LONGEST_CONTEXT_CHARACTERS:
+        return _after_terms(terms, agent.greeting[-_LONGEST_CONTEXT_CHARACTERS:])
+    listed = _listed([subjects, *terms], _LONGEST_CONTEXT_CHARACTERS)
+    return agent.language.questions.subjects.format(subjects=listed)
+
+
+def _after_terms(terms: Sequence[str], context: str) -> str:
+    listed = _listed(terms, _LONGEST_CONTEXT_CHARACTERS - len(f". {context}"))
+    return f"{listed}. {context}" if listed else context
+
+
+def _listed(terms: Sequence[str], room: int) -> str:
+    """As many of the first ones as fit."""
+    lists = accumulate(terms, "{}, {}".format)
+    return max(takewhile(lambda listed: len(listed) <= room, lists), key=len, default="")
+
+
+@lru_cache(maxsize=64)
+def _choices_as_terms(choices: tuple[tuple[str, ...], ...], code: str) -> Terms:
+    return terms_of(dict.fromkeys(chain(*choices), ""), load_language(code))

@@ -18,7 +18,7 @@ from bridge.language import Language
 from bridge.turns import wording
 from bridge.turns.question import Question
 from bridge.turns.turn import Moment
-from bridge.values.expected import Progress
+from bridge.values.expected import Kind, Progress
 
 FILE_NAME = "end_of_turn.json"
 Weights = Mapping[str, float]
@@ -51,6 +51,8 @@ class TurnModel:
         progress = question.value_in(moment.words, language).progress
         # The weights for values were fitted to dictation. A day or a name is ordinary talk.
         dictated = question.wants_dictation and not question.is_conversational
+        if question.expected and question.expected.kind is Kind.EMAIL:
+            dictated = progress is not Progress.NONE  # many callers have none to give
         signals = {
             "bias": 1.0,
             "words.model": 0.0 if dictated and progress is not Progress.NONE else log_odds,

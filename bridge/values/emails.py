@@ -80,13 +80,15 @@ def _local(items: list[str | Spelt], language: Language, *, whole: bool = False)
     local, plain_words = "", 0
     for before, item, after in zip(["", *items], items, [*items[1:], ""], strict=False):
         if isinstance(item, Spelt):
-            is_again = before not in _SIGNS and len(item.letters) > 2
+            is_again = local[-1:] not in _SIGNS and len(item.letters) > 2
             local = (_respelt(local, item.letters) if is_again else "") or local + item.letters
         elif item in _SIGNS or item.isdecimal():
             local += item
         elif item[0].isalpha():
             word = item.lower()
-            is_joined = len(word) == 1 or before in _SIGNS or after in _SIGNS
+            # "Dot has an at" is a misheard "dot Hassan at".
+            is_joined = len(word) == 1 or after in _SIGNS or before in _SIGNS
+            is_joined = is_joined or (not whole and "." in local and before != tokens.PAUSE)
             if word in language.values.names.common - pack.mailboxes and not is_joined:
                 if whole:
                     return ""

@@ -1,7 +1,6 @@
 """Giving a heard name the spelling that it has in the agent's vocabulary."""
 
 import unicodedata
-from collections.abc import Set
 from functools import lru_cache
 
 from rapidfuzz import fuzz, process
@@ -12,7 +11,7 @@ _CLOSE = 91  # "Mark Jones" and "Mary Jones" come to 90
 
 
 def respelt(
-    words: list[str], spelt: Set[str], known: tuple[str, ...], language: Language
+    words: list[str], spelt: set[str], known: tuple[str, ...], language: Language
 ) -> list[str]:
     """The `spelt` words keep their letters."""
     terms, parts = _index(known, language.code)

@@ -11,6 +11,7 @@ from bridge.values.pack import Names
 from bridge.values.spelling import Spelt, likeness
 
 UNFINISHED = "-"  # ends a value whose last word is half spelt
+_WITH_DIGITS = re.compile(r"\b[^\W0-9]*[0-9]\w*")
 _MOST_WORDS = 5
 _LONGEST_NAME = 80
 _SAME_WORD = 45  # the least likeness at which letters are taken as the spelling of a word
@@ -61,12 +62,8 @@ def read(text: str, expected: Expected, language: Language, so_far: str) -> Read
     return Reading(Progress.POSSIBLE if pack.unfinished.search(text) else name.progress, value)
 
 
-def could_be_one(word: str, language: Language) -> bool:
-    return word[0].isalpha() and word.lower() not in language.values.names.common
-
-
 def _marked(text: str, pack: Names) -> str:
-    text = pack.initial.sub(r"\1", pack.title_stop.sub(r"\1", text))
+    text = pack.initial.sub(r"\1", pack.title_stop.sub(r"\1", _WITH_DIGITS.sub("0", text)))
     for pattern, mark in (
         (pack.hint, _HINT),
         (pack.first, _FIRST),
@@ -90,12 +87,12 @@ def _parts(text: str, language: Language) -> Iterator[tuple[set[str], list[str] 
     clause: list[str] = []
     items = spelling.split(text, language, fragments=True)
     for item, following in zip([*items, ","], [*items[1:], ",", ","], strict=False):
-        if isinstance(item, Spelt) and len(item.letters) == 1 and _is_word(following):
-            item = item.letters.upper()
+        if isinstance(item, Spelt) and len(item.letters) <= 2 and _is_word(following):
+            item = item.letters.upper()  # initials, or the "AC" that is broken
         if isinstance(item, str) and _is_word(item):
             clause.append(item)
             continue
-        words = _opening_name(clause, has_capitals, language)
+        words = _opening_name(clause, has_capitals, _INTRODUCED in cues, language)
         counts_something = isinstance(item, str) and item.isdecimal() and words == clause[:1]
         if words and not counts_something:
             yield cues, words
@@ -116,13 +113,18 @@ def _is_word(item: str | Spelt) -> bool:
     return isinstance(item, str) and item[0].isalpha()
 
 
-def _opening_name(clause: list[str], has_capitals: bool, language: Language) -> list[str]:
+def _opening_name(
+    clause: list[str], has_capitals: bool, introduced: bool, language: Language
+) -> list[str]:
     """The name that a clause opens with, unless it goes on as a sentence: "Will you call?"."""
     pack = language.values.names
     words: list[str] = []
     for word in clause:
         is_capital = word[0].isupper() and word.partition("'")[0] != "I"
-        plausible = could_be_one(word, language) and (is_capital or not has_capitals)
+        ends_a_name = introduced and len(words) == 1 and len(clause) == 2  # "It's Sam white"
+        plausible = word.lower() not in pack.common and (
+            is_capital or ends_a_name or not has_capitals
+        )
         if not (plausible or (words and is_capital) or word.lower() in pack.particles):
             if word.lower() not in pack.joiners:
                 return []
@@ -269,4 +271,4 @@ def _take_hint(name: _Name, hint: re.Match[str], pack: Names) -> None:
 
 
 def _capitalised(word: str) -> str:
-    return word.title() if word.islower() or word.isupper() else word
+    return word.title() if word.islower() or (word.isupper() and len(word) > 2) else word

@@ -37,8 +37,9 @@ def split(text: str, language: Language, *, fragments: bool = False) -> list[str
     With `fragments`, letters that were run together count too: "jo a n na".
     """
     text = language.values.spelling.double_u.sub("W", dictation.without_examples(text, language))
+    text = _SENTENCE_MARK.sub(PAUSE, text)
     text = _STRUNG.sub(lambda run: f" {' '.join(re.split('[-.]', run[0].upper()))} {_BREAK}", text)
-    said = _TOKEN.findall(_SENTENCE_MARK.sub(PAUSE, text))
+    said = _TOKEN.findall(text)
     items: list[str | Spelt] = []
     letters = _letters(said, language, fragments and _BREAK not in said)
     pairs = zip(said, letters, strict=True)
@@ -93,6 +94,9 @@ def _letters(said: Sequence[str], language: Language, fragments: bool) -> list[s
         return word if len(word) == 1 or token.isupper() or is_fragment else None
 
     letters = [sounds_like(token) for token in said]
+    for at, word in enumerate(said[1:], 1):
+        if is_spelling and letters[at - 1] and len(word) == 2 and word.isalpha():
+            letters[at] = letters[at] or word.lower()  # "l e w is"
     places = [at for at, token in enumerate(said) if token not in _PAUSES]
     result: list[str | None] = [None] * len(said)
     for is_run, each in groupby(places, lambda at: letters[at] is not None):

@@ -12,6 +12,7 @@ from bridge.values import choices, mentions, tokens
 from bridge.values.expected import NOTHING, Expected, Kind, Progress, Reading
 from bridge.values.reading import LONGEST_TURN_CHARACTERS, TOPICS, read
 
+_MOST_PLACES_TRIED = 4
 _CLAUSE_END = re.compile(r"[;!?]|\.(?= [A-Z]|$)")
 
 
@@ -70,7 +71,8 @@ def _after_its_name(
     pack = language.values.mentions
     names = "|".join(re.escape(name) for name in sorted(called, key=len, reverse=True) if name)
     reading = NOTHING
-    for found in re.finditer(rf"\b(?:{names})\b", text, re.IGNORECASE) if names else ():
+    places = list(re.finditer(rf"\b(?:{names})\b", text, re.IGNORECASE)) if names else []
+    for found in places[-_MOST_PLACES_TRIED:]:
         if mentions.Mention(*found.span(), "unit").is_amid(pack.refused, text):
             continue
         rest = pack.link.sub("", text[found.end() :], count=1)

@@ -1,13 +1,17 @@
 """Real Whisper, on a synthetic voice."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from bridge.config import Config
 from bridge.engines import whisper
+from bridge.engines.mending import terms_of
 from bridge.engines.models.store import locate_weights
 from bridge.engines.recogniser import Recogniser
 from bridge.engines.soundalike import SoundAlikes
+from bridge.values.expected import Expected, Kind
 
 
 @pytest.fixture(scope="module")
@@ -61,3 +65,37 @@ def test_like_sounding_words_are_offered_but_never_for_a_day_or_a_number(english
     assert offers("Keep cost?") == ["Key cost?"]
     assert offers("Sunday at two, or 2") == []
     assert offers("My keys") == []
+
+
+VOCABULARY = {"Siobhan Keane": "Shivawn Keen", "AquaTherm": "", "Mill Road": "", "IT": ""}
+
+
+@pytest.mark.parametrize(
+    ("heard", "mended"),
+    [
+        ("Shivon, please.", "Siobhan, please."),
+        ("Is it chivon keen's desk?", "Is it Siobhan Keane's desk?"),
+        ("aqua therm broke", "AquaTherm broke"),
+        ("at 4 mill road", "at 4 Mill Road"),
+        ("Is it down the road?", None),
+        ("S-H-I-V-O-N, shivon@keen.com", None),
+    ],
+)
+def test_a_term_is_offered_by_its_sound_and_with_its_capitals(english, heard, mended):
+    swaps = terms_of(VOCABULARY, english).swaps(heard)
+    assert (swaps[0].applied_to(heard) if swaps else None) == mended
+
+
+def test_a_term_is_heard_in_a_short_turn_and_in_an_answer(desk, mouth):
+    # So many come first that Whisper's context has no room for it.
+    others = {f"Zone {number}": "zone" for number in range(50)}
+    recogniser = Recogniser(
+        Config().models, 2, [replace(desk, vocabulary=others | VOCABULARY | {"Kevin Welsh": ""})]
+    )
+    for said, expected, wanted in (
+        ("Shivawn, please.", None, "Siobhan"),
+        ("It's Shivawn Keen.", Expected(Kind.NAME), "Siobhan Keane"),
+        ("My name is Kevin Walsh.", None, "Kevin Walsh"),
+    ):
+        sound = np.pad(mouth.say(said, "en_US-ljspeech-medium"), 4000)
+        assert wanted in recogniser.recognise("desk", sound, 16000, expected).text

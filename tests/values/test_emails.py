@@ -15,6 +15,7 @@ EMAIL = Expected(Kind.EMAIL)
         ("Sam Jones, all one word, at hot male dot com, thanks", "COMPLETE samjones@hotmail.com"),
         ("My email is S-A-M underscore eighty four at G mail", "POSSIBLE sam_84@gmail.com"),
         ("j dash p at elm court dot co dot uk", "COMPLETE j-p@elmcourt.co.uk"),
+        ("S-A-M dot J-O at gmail dot com", "COMPLETE sam.jo@gmail.com"),
         ("sam_j-2@my-firm.org", "COMPLETE sam_j-2@my-firm.org"),
         ("You can use help at acme dot org", "COMPLETE help@acme.org"),
         ("john at aol dot com, that's J-O-N", "COMPLETE jon@aol.com"),

@@ -25,6 +25,8 @@ NAME = Expected(Kind.NAME)
         ("Sam Jones, sorry, Jonas.", "COMPLETE Sam Jonas"),
         ("Sam Jones, 412 555 0199", "COMPLETE Sam Jones"),
         ("Sam Jones, and my tap is leaking.", "COMPLETE Sam Jones"),
+        ("Sam Jones is my name, I live in 4B. AC is broken.", "COMPLETE Sam Jones"),
+        ("TJ Miller", "COMPLETE TJ Miller"),
         ("Jones, J-O-N-E-S.", "COMPLETE Jones"),
         ("Sam Jones, that's J-O-A-N-S.", "COMPLETE Sam Joans"),
         ("John Smith, J-O-N.", "POSSIBLE Jon Smith"),
