@@ -16,14 +16,19 @@ _DELIMITERS = "\t;,|"  # the first wins a tie: a decimal comma splits every row 
 _SAMPLE_ROWS = 100
 
 
-def read(data: bytes, words: DocumentWords) -> Iterator[Block]:
+def rows_of(data: bytes) -> list[Row]:
+    """Every row after any opening comments. Raises DocumentError or UnicodeDecodeError."""
     text = data.decode("utf-8-sig")
     if "\0" in text:
         raise DocumentError("expected UTF-8 text; save it as CSV UTF-8")
     declared = re.match(r'"?sep=(.)"?(?=[\r\n])', text)
     text = text[declared.end() :] if declared else text
     delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda each: _fit(text, each))
-    rows = list(dropwhile(_is_a_comment, _rows(text, delimiter)))
+    return list(dropwhile(_is_a_comment, _rows(text, delimiter)))
+
+
+def read(data: bytes, words: DocumentWords) -> Iterator[Block]:
+    rows = rows_of(data)
     widest = max(map(_filled, rows), default=0)
     if widest < 2:
         yield from (Block("paragraph", "".join(row.cells), row.where) for row in rows)
