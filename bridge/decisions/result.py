@@ -9,6 +9,7 @@ from pydantic import Field
 from bridge.tomlfile import Table
 
 Probability = Annotated[float, Field(ge=0, le=1)]
+YES_OR_NO = ("danger", "distress", "person", "recording")  # in both Decisions and Thresholds
 
 
 @dataclass(frozen=True, slots=True)
