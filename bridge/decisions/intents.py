@@ -18,7 +18,7 @@ from bridge.knowledge.weights import Evidence, Weights, weigh
 from bridge.language import Language
 
 Scores = NDArray[np.floating[Any]]  # one for each intent
-_SHRINKAGE = 1.0  # the more there is, the more examples it takes to discount a direction
+_SHRINKAGE = 0.5  # the more there is, the more examples it takes to discount a direction
 _SAME_MEANING = 0.7
 _USUAL_SPREAD, _USUAL_SPREAD_EXAMPLES = 0.45, 2
 
@@ -44,11 +44,6 @@ class IntentModel:
         self._inquiring = np.array(
             [np.mean([is_an_inquiry(text, language) for text in each[1:]]) for each in wordings]
         )
-        stems = [{stem for text in each for stem in language.content(text)} for each in wordings]
-        self._intents_with: dict[str, list[int]] = {}
-        for at, each in enumerate(stems):
-            for stem in each:
-                self._intents_with.setdefault(stem, []).append(at)
         asked = (question for passage in index.passages for question in passage.asked)
         others = embedder.embed([*language.decisions.not_intents, *asked])
         self._others = others[(others @ self._examples.T).max(axis=1) < _SAME_MEANING]
@@ -62,15 +57,10 @@ class IntentModel:
 
     def nearness(self, words: str) -> dict[str, Scores]:
         vector = self._embedder.embed_one(words)
-        stems = set(self._language.content(words))
-        shared = np.zeros(len(self.names))
-        for stem in stems & self._intents_with.keys():
-            shared[self._intents_with[stem]] += len(self._intents_with[stem]) ** -0.5
         return {
             "centre": self._centres @ vector,
             "whitened": self._whitened_centres @ _unit(vector @ self._whitening),
             "example": np.maximum.reduceat(self._examples @ vector, self._starts),
-            "stems": shared / max(1, len(stems)),
             "spread": self._spreads,  # a broad intent reaches further
             "few_examples": 1 / self._counts,
             "other_mood": abs(self._inquiring - is_an_inquiry(words, self._language)),
@@ -86,7 +76,6 @@ class IntentModel:
         document_lead = max(0.0, document - best["example"])
         is_inquiry = is_an_inquiry(words, self._language)
         return best | {
-            "intents": float(np.log(len(shares))),
             "other_lead": max(0.0, other - best["example"]),
             "document_lead": document_lead,
             "asked_of_a_document": document_lead * is_inquiry,

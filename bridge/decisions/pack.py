@@ -26,6 +26,7 @@ class DecisionWords(Table):
     past: Wording
     ongoing: Wording
     routine: Wording
+    minor: Wording
     distress: Wording
     person: Wording
     not_for_a_person: Wording

@@ -22,12 +22,12 @@ class Decisions:
 
 
 class Thresholds(Table):
-    intent: Probability = 0.7
-    intent_ask: Probability = 0.35
-    danger: Probability = 0.5
-    distress: Probability = 0.5
-    person: Probability = 0.5
-    recording: Probability = 0.5
+    intent: Probability = 0.5
+    intent_ask: Probability = 0.25
+    danger: Probability = 0.2  # a miss is worse than a false alarm
+    distress: Probability = 0.3
+    person: Probability = 0.3
+    recording: Probability = 0.4
 
     def sure_intent(self, decisions: Decisions) -> str | None:
         likeliest = self.possible_intents(decisions)[:1]

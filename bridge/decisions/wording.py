@@ -29,6 +29,7 @@ def signs_in(words: str, language: Language) -> dict[str, float]:
         "taken_back": not any(danger) and not all(danger + alarming),
         "harmless": pack.harmless.search(said),
         "routine": pack.routine.search(said),
+        "minor": pack.minor.search(said),
         "distress": any(is_meant(pack.distress, clauses, pack)),
         "person": any(map(pack.person.search, clauses)),
         "not_for_a_person": pack.not_for_a_person.search(said),

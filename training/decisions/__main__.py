@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from intent_weights import fit_intents
 from remembered_embedder import remembered_embedder
-from yes_or_no import fit_yes_or_no
+from yes_or_no_weights import fit_yes_or_no
 
 from bridge import shipped
 from bridge.language import load_language
@@ -30,6 +30,9 @@ def main():
     for name in [arguments.only] if arguments.only else FITS:
         fitted |= FITS[name](arguments.corpus, language, embedder)
     parts = json.loads(WEIGHTS.read_text()) if WEIGHTS.exists() else {}
+    if "landmarks" in fitted:
+        np.save(WEIGHTS.with_suffix(".npy"), fitted.pop("landmarks"))
+        parts["stems"] = {"known": fitted.pop("stems")}
     for part, weights in fitted.items():
         parts[part] = {name: np.round(np.float64(w), 3).tolist() for name, w in weights.items()}
     parts["embedder"]["text"] = FINGERPRINT

@@ -22,6 +22,8 @@ QUESTIONS = HERE.parent / "questions"
 CLINC_AGENTS = {1: 20, 2: 20, 5: 12, 20: 6, 60: 3, 150: 4}  # by their number of intents
 AGENTS_A_TRADE = 12
 RIVALS = 4
+# Of a group's turns that have an intent, and of those that have none.
+WEIGHTS = {"trades": (4000, 4000), "150 of CLINC": (6000, 1000)}
 
 
 @dataclass
@@ -39,7 +41,9 @@ def fit_intents(corpus, language, embedder):
         *_clinc_trials(corpus, chatter, chance, language, embedder),
         *_trade_trials(corpus, chatter, chance, language, embedder),
     ]
-    turns = [(t, words, intent, t.model.nearness(words)) for t in trials for words, intent in t.turns]
+    turns = [
+        (t, words, intent, t.model.nearness(words)) for t in trials for words, intent in t.turns
+    ]
     which = _fit_which(turns)
     groups, is_any, is_right, top, evidence = [], [], [], [], []
     for trial, words, intent, nearness in turns:
@@ -52,9 +56,9 @@ def fit_intents(corpus, language, embedder):
     groups, is_any, is_right = map(np.array, (groups, is_any, is_right))
     weights = np.zeros(len(turns))
     for group in set(groups):
-        for side in (is_any, ~is_any):
+        for side, weight in zip((is_any, ~is_any), WEIGHTS.get(group, (2000, 1000)), strict=True):
             rows = (groups == group) & side
-            weights[rows] = (3000 if group == "trades" else 1000) / rows.sum()
+            weights[rows] = weight / rows.sum()
     table = [list(each.values()) for each in evidence]
     model = LogisticRegression(C=10, max_iter=2000).fit(table, is_any, sample_weight=weights)
     any_intent = dict(zip(evidence[0], model.coef_[0], strict=True)) | {"bias": model.intercept_[0]}
@@ -62,23 +66,24 @@ def fit_intents(corpus, language, embedder):
     for group in dict.fromkeys(groups):
         ours, others = (groups == group) & is_any, (groups == group) & ~is_any
         print(f"{group}: {is_right[ours].mean():.1%} right")
-        for bar in sorted({0.3, 0.4, 0.5, 0.6, 0.7, Thresholds().intent}):
+        for bar in sorted({0.4, 0.7, Thresholds().intent, Thresholds().intent_ask}):
             taken, refused = (is_right & (chances >= bar))[ours], chances[others] < bar
-            print(f"    at {bar}: {taken.mean():.1%} right, {refused.mean():.1%} of others rejected")
+            print(f"    at {bar}: {taken.mean():.1%} right, {refused.mean():.1%} rejected")
     return {"which_intent": which, "any_intent": any_intent}
 
 
 def _fit_which(turns):
     """The right intent against each of its nearest rivals."""
-    differences = []
+    differences, weights = [], []
     for trial, _, intent, nearness in turns:
         if intent:
             table, right = np.array(list(nearness.values())).T, trial.model.names.index(intent)
             rivals = [at for at in np.argsort(-nearness["centre"]) if at != right][:RIVALS]
             differences += [table[right] - table[at] for at in rivals]
+            weights += [4 if trial.group == "trades" else 1] * len(rivals)
     both_ways = np.vstack([differences, -np.array(differences)])
     model = LogisticRegression(C=10, fit_intercept=False, max_iter=2000)
-    model.fit(both_ways, np.repeat([True, False], len(differences)))
+    model.fit(both_ways, np.repeat([True, False], len(differences)), sample_weight=weights * 2)
     return dict(zip(turns[0][3], model.coef_[0], strict=True))
 
 
@@ -112,7 +117,7 @@ def _trade_trials(corpus, chatter, chance, language, embedder):
             intents, turns = {}, []
             for name in chance.sample(suited, chance.randint(1, len(suited))):
                 lines = chance.sample(written[name]["lines"], len(written[name]["lines"]))
-                count = min(chance.choice([1, 3, 4, 5, 6, 10]), len(lines) - 2)
+                count = min(chance.choice([2, 3, 4, 5, 6, 8, 10]), len(lines) - 2)
                 intents[name] = _intent(name, lines[:count])
                 turns += [(words, name) for words in lines[count:]]
             others = chance.sample(questions, 50) + chance.sample(bare_values, 20)
