@@ -20,6 +20,7 @@ from bridge.language import Language
 Scores = NDArray[np.floating[Any]]  # one for each intent
 _SHRINKAGE = 0.5  # the more there is, the more examples it takes to discount a direction
 _SAME_MEANING = 0.7
+_CLOSE_BEHIND = 0.1  # a rival counts against an intent from this far behind it
 _USUAL_SPREAD, _USUAL_SPREAD_EXAMPLES = 0.45, 2
 
 
@@ -44,6 +45,7 @@ class IntentModel:
         self._inquiring = np.array(
             [np.mean([is_an_inquiry(text, language) for text in each[1:]]) for each in wordings]
         )
+        self._stems = [{s for text in each for s in language.content(text)} for each in wordings]
         asked = (question for passage in index.passages for question in passage.asked)
         others = embedder.embed([*language.decisions.not_intents, *asked])
         self._others = others[(others @ self._examples.T).max(axis=1) < _SAME_MEANING]
@@ -73,10 +75,15 @@ class IntentModel:
         other = float((self._others @ self._embedder.embed_one(words)).max(initial=0))
         hits = self._index.nearest(words, 1)
         document = max((float(hit.sentence_similarities.max()) for hit in hits), default=0.0)
-        document_lead = max(0.0, document - best["example"])
+        document_lead = max(0.0, document + _CLOSE_BEHIND - best["example"])
+        stems = set(self._language.content(words))
+        untaught = stems - self._stems[at]
         is_inquiry = is_an_inquiry(words, self._language)
         return best | {
-            "other_lead": max(0.0, other - best["example"]),
+            "other_lead": max(0.0, other + _CLOSE_BEHIND - best["example"]),
+            "shares_no_word": float(untaught == stems),
+            "words_of_a_document": is_inquiry * min(2, sum(map(self._index.has, untaught))),
+            "document": document * is_inquiry,
             "document_lead": document_lead,
             "asked_of_a_document": document_lead * is_inquiry,
             "unlike_its_requests": is_inquiry * (1 - float(self._inquiring[at])),

@@ -23,7 +23,7 @@ CLINC_AGENTS = {1: 20, 2: 20, 5: 12, 20: 6, 60: 3, 150: 4}  # by their number of
 AGENTS_A_TRADE = 12
 RIVALS = 4
 # Of a group's turns that have an intent, and of those that have none.
-WEIGHTS = {"trades": (4000, 4000), "150 of CLINC": (6000, 1000)}
+WEIGHTS = {"trades": (4000, 6000), "150 of CLINC": (6000, 1000)}
 
 
 @dataclass
@@ -111,9 +111,10 @@ def _trade_trials(corpus, chatter, chance, language, embedder):
     for trade in sorted({trade for each in written.values() for trade in each["trades"]}):
         folder = shipped.AGENTS / "desk" / "documents" if trade == "desk" else QUESTIONS / trade
         index = Index(read_documents(folder, language), language, embedder)
-        questions = column(QUESTIONS / f"{trade}.tsv", "question")
+        # Some of those that are not questions are reports of a problem.
+        questions = [q for q in column(QUESTIONS / f"{trade}.tsv", "question") if "?" in q]
         suited = [name for name, each in written.items() if trade in each["trades"]]
-        for _ in range(AGENTS_A_TRADE * (3 if trade == "desk" else 1)):
+        for _ in range(AGENTS_A_TRADE * (5 if trade == "desk" else 1)):
             intents, turns = {}, []
             for name in chance.sample(suited, chance.randint(1, len(suited))):
                 lines = chance.sample(written[name]["lines"], len(written[name]["lines"]))
