@@ -34,7 +34,8 @@ class IntentModel:
         self._counts = np.array([len(each) for each in wordings])
         self._starts = np.cumsum(self._counts) - self._counts
         self._examples = embedder.embed([text for each in wordings for text in each])
-        centres = np.add.reduceat(self._examples, self._starts) / np.float32(self._counts[:, None])
+        sums = np.add.reduceat(self._examples, self._starts)
+        centres = (sums / self._counts[:, None]).astype(np.float32)
         self._centres = _unit(centres)
         deviations = self._examples - np.repeat(centres, self._counts, axis=0)
         self._whitening = _whitening(deviations)
