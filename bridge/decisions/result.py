@@ -9,6 +9,7 @@ from pydantic import Field
 from bridge.tomlfile import Table
 
 Probability = Annotated[float, Field(ge=0, le=1)]
+YES_OR_NO = ("danger", "distress", "person", "recording")  # in both Decisions and Thresholds
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,12 +22,12 @@ class Decisions:
 
 
 class Thresholds(Table):
-    intent: Probability = 0.7
-    intent_ask: Probability = 0.35
-    danger: Probability = 0.5
-    distress: Probability = 0.5
-    person: Probability = 0.5
-    recording: Probability = 0.5
+    intent: Probability = 0.5
+    intent_ask: Probability = 0.25
+    danger: Probability = 0.2  # a miss is worse than a false alarm
+    distress: Probability = 0.3
+    person: Probability = 0.3
+    recording: Probability = 0.4
 
     def sure_intent(self, decisions: Decisions) -> str | None:
         likeliest = self.possible_intents(decisions)[:1]
