@@ -13,7 +13,7 @@ from lab.party import speech
 from lab.site import INSTALLED, Site, on_each
 
 from bridge import shipped
-from bridge.agent import load_agent
+from bridge.agent_folder import load_agent
 from bridge.cli.tables import print_table
 from bridge.harness.scenario import load_scenario
 from bridge.harness.score import mentions

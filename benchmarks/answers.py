@@ -19,7 +19,7 @@ import numpy as np
 from question_sets import LANGUAGE, doc2dial_sets, own_set, page_of
 
 from bridge import shipped
-from bridge.agent import load_agent
+from bridge.agent_folder import load_agent
 from bridge.cli.tables import print_table
 from bridge.config import Config
 from bridge.engines.embedder import Embedder

@@ -16,7 +16,7 @@ from corpus_texts import clinc, clinc_draws, column, ordinary_speech
 from remembered_embedder import remembered_embedder
 
 from bridge import shipped
-from bridge.agent import load_agent
+from bridge.agent_folder import load_agent
 from bridge.config import Config
 from bridge.decisions.model import DecisionModel
 from bridge.decisions.result import YES_OR_NO, Thresholds

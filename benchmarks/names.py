@@ -20,7 +20,7 @@ from statistics import median
 import numpy as np
 
 from bridge import shipped
-from bridge.agent import load_agent
+from bridge.agent_folder import load_agent
 from bridge.audio import pcm
 from bridge.config import Config
 from bridge.engines.recogniser import Recogniser

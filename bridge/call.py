@@ -4,12 +4,13 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from typing import Protocol, assert_never
 
 from bridge import commands, events, logs
+from bridge.actions.requests import request_for
+from bridge.actions.runner import Actions
 from bridge.agent import Agent
 from bridge.audio import pcm
 from bridge.audio.echo import Echo
@@ -19,15 +20,16 @@ from bridge.audio.player import Player, every_frame
 from bridge.audio.vad import Vad
 from bridge.commands import EndCall
 from bridge.engines.pool import Engines
-from bridge.errors import EngineError, ProtocolError, StorageError, WrongCodecError
+from bridge.errors import ActionError, EngineError, ProtocolError, StorageError, WrongCodecError
 from bridge.events import Event
 from bridge.pbx import variables
 from bridge.pbx.line import Arrival, Audio, Line
-from bridge.records.callbacks import CallBack, CallBacks
+from bridge.records.post import Origin, Post
 
 log = logging.getLogger(__name__)
 
 _MISSING_AUDIO_SECONDS = 0.2  # a PBX sends nothing during hold, keys and suppressed silence
+_FLUSH_SECONDS = 0.5  # of silence, to end a sound that a hang-up cut short
 _LAST_WORD_SECONDS = 0.2  # for the phone to play out its jitter buffer
 
 
@@ -56,14 +58,15 @@ class Talk:
 class Services:
     engines: Engines
     new_vad: Callable[[], Vad]
-    call_backs: CallBacks
+    post: Post
+    actions: Actions
 
 
 class Call:
     def __init__(self, talk: Talk, arrival: Arrival, line: Line, services: Services) -> None:
         self._agent, self._machine, self._began = talk.agent, talk.machine, talk.began
         self._arrival, self._line = arrival, line
-        self._engines, self._call_backs = services.engines, services.call_backs
+        self._engines, self._post, self._actions = services.engines, services.post, services.actions
         self._vad = services.new_vad()
         self._events: asyncio.Queue[Event] = asyncio.Queue()
         self._player = Player(line.rate, self._events.put_nowait)
@@ -127,14 +130,18 @@ class Call:
                 log.info("%s", text)
             case commands.Store():
                 self._arrival.publish(variables.collected(self._machine.values))
-                self._tasks.create_task(self._store(command))  # no job: a hang-up waits for it
+                self._start(command.job, self._told_of(command.job, self._keep(command)))
             case _:
                 if isinstance(command, commands.Say):
                     self._player.reserve(command.job, command.first)
-                task = self._jobs[command.job] = self._tasks.create_task(self._work(command))
-                task.add_done_callback(lambda _: self._jobs.pop(command.job))
+                self._start(command.job, self._work(command))
 
-    async def _work(self, command: commands.Work) -> None:
+    def _start(self, job: int, work: Coroutine[None, None, None]) -> None:
+        """It is cancelled when the call ends. The post and the actions then go on without it."""
+        task = self._jobs[job] = self._tasks.create_task(work)
+        task.add_done_callback(lambda _: self._jobs.pop(job))
+
+    async def _work(self, command: commands.Work | commands.Act) -> None:
         engines, agent, job, tell = self._engines, self._agent, command.job, self._events.put_nowait
         try:
             match command:
@@ -144,34 +151,35 @@ class Call:
                     samples = tape.cut(spans)
                     heard = await engines.recognise(agent, samples, tape.rate, expected, slowly)
                     tell(events.Recognised(job, heard))
-                case commands.Search() | commands.Write():
+                case commands.Decide() | commands.Search() | commands.Write():
                     await engines.think(agent, command, tell)
                 case commands.Say(text=text, pace=pace):
                     self._player.load(job, await engines.render(agent, text, pace))
+                case commands.Act():
+                    request = request_for(command, agent, logs.call_id.get())
+                    tell(events.Acted(job, await self._actions.run(request)))
                 case _:
                     assert_never(command)
-        except EngineError as error:
-            log.warning("%s", error)
+        except (EngineError, ActionError) as error:
+            if isinstance(error, EngineError):  # the runner logs its own
+                log.warning("%s", error)
             tell(events.JobFailed(job, str(error)))
 
-    async def _store(self, command: commands.Store) -> None:
-        request = CallBack(
-            at=datetime.now(UTC),
-            call=logs.call_id.get(),
-            agent=self._agent.name,
-            number=command.number,
-            withdrawn=command.withdrawn,
-            caller_number=self._arrival.caller.number,
-            caller_name=self._arrival.caller.name,
-        )
+    def _keep(self, command: commands.Store) -> Awaitable[None]:
+        """Queued at once, as the call may end before a task could start."""
+        caller, listener, memo = self._arrival.caller, self._listener, command.memo
+        origin = Origin(logs.call_id.get(), self._agent.name, caller.number, caller.name)
+        audio = listener.reel.since(command.since) if listener else None
+        log.info("leaving a %s, %s", memo.kind, memo.state)
+        return self._post.keep(memo, origin, audio, listener.tape.rate if listener else 0)
+
+    async def _told_of(self, job: int, kept: Awaitable[None]) -> None:
         try:
-            await asyncio.to_thread(self._call_backs.add, request)
+            await kept
         except StorageError as error:
-            log.error("%s", error)
-            self._events.put_nowait(events.JobFailed(command.job, str(error)))
+            self._events.put_nowait(events.JobFailed(job, str(error)))
         else:
-            log.info("a call back was %s", "called off" if command.withdrawn else "asked for")
-            self._events.put_nowait(events.Stored(command.job))
+            self._events.put_nowait(events.Stored(job))
 
     async def _watch(self, stream: Callable[[], Awaitable[None]]) -> None:
         try:
@@ -179,12 +187,17 @@ class Call:
         except WrongCodecError as error:
             self._events.put_nowait(events.HearingLost(str(error)))
         except ProtocolError as error:
-            self._events.put_nowait(events.LineClosed(str(error), broken=True))
+            self._closed(str(error), broken=True)
         except ConnectionError:
             # Asterisk resets the connection on an ordinary hang-up too.
-            self._events.put_nowait(events.LineClosed("the peer reset the connection"))
+            self._closed("the peer reset the connection")
         except OSError as error:
-            self._events.put_nowait(events.LineClosed(str(error), broken=True))
+            self._closed(str(error), broken=True)
+
+    def _closed(self, cause: str, broken: bool = False) -> None:
+        if self._listener:
+            self._hear(self._listener, pcm.silence(_FLUSH_SECONDS, self._listener.tape.rate))
+        self._events.put_nowait(events.LineClosed(cause, broken))
 
     async def _notice_lost_control(self) -> None:
         await self._arrival.control_lost.wait()
@@ -198,7 +211,7 @@ class Call:
                 self._hear(self._listener, received.samples)
             else:
                 self._events.put_nowait(events.KeyPressed(received))
-        self._events.put_nowait(events.LineClosed("the caller hung up"))
+        self._closed("the caller hung up")
 
     async def _play(self) -> None:
         await every_frame(self._play_frame)

@@ -8,17 +8,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bridge import tomlfile
-from bridge.agent import LANGUAGE, AgentFile, read_own_answers, read_prompt
+from bridge.agent_folder import DOCUMENTS, PARTS, AgentFiles
 from bridge.config import Config, load_config
 from bridge.errors import ConfigError
 from bridge.knowledge.documents import is_litter, read_folder
-from bridge.knowledge.finding import Passage
 from bridge.knowledge.formats import is_a_document
-from bridge.language import load_language
 from bridge.tomllines import KeyLines
 
-_PARTS = ("agent.toml", "prompt.md", "answers.md", "documents")
-_NOTES = ("readme", "license", "licence", "changelog", "notes", "todo")  # for people, not callers
+_NOTES = (
+    "readme",
+    "license",
+    "licence",
+    "changelog",
+    "notes",
+    "todo",
+    "examples",
+)  # not for callers
 
 
 @dataclass
@@ -37,14 +42,15 @@ class Report:
 def check(folders: Sequence[Path], config: Path | None) -> Report:
     """With no folders, the configuration's agents."""
     report = Report()
-    configured = _configured_agents(config, report)
+    settings, configured = _configured_agents(config, report)
     if folders:
-        agents = [(folder.resolve().name, folder) for folder in folders]
+        names = {folder.resolve(): name for name, folder in configured.items()}
+        agents = [(names.get(each.resolve(), each.resolve().name), each) for each in folders]
     else:
         agents = list(configured.items())
     for name, folder in agents:
         if os.path.isdir(folder):  # noqa: PTH112 - Path's raises if it may not look
-            _check_agent(name, folder, report)
+            _check_agent(name, folder, settings, report)
         elif config and not folders:
             line = KeyLines(tomlfile.read_text(config)).nearest(("agents", name))
             report.mistakes.append(f"{config}:{line}: agents.{name}: there is no folder {folder}")
@@ -54,35 +60,36 @@ def check(folders: Sequence[Path], config: Path | None) -> Report:
     return report
 
 
-def _configured_agents(config: Path | None, report: Report) -> dict[str, Path]:
+def _configured_agents(
+    config: Path | None, report: Report
+) -> tuple[Config | None, dict[str, Path]]:
     with report.noting_mistakes():
-        return load_config(config).agent_folders
+        settings = load_config(config)
+        return settings, settings.agent_folders
     assert config
     with contextlib.suppress(ConfigError):  # a mistake in another key must not hide the agents'
         only_agents = {"agents": tomlfile.parse(config).get("agents", {})}
-        return tomlfile.validate(only_agents, Config, config).agents
-    return {}
+        return None, tomlfile.validate(only_agents, Config, config).agents
+    return None, {}
 
 
-def _check_agent(name: str, folder: Path, report: Report) -> None:
+def _check_agent(name: str, folder: Path, config: Config | None, report: Report) -> None:
     known = len(report.mistakes)
-    language = load_language(LANGUAGE)
-    answers: tuple[Passage, ...] = ()
-    with report.noting_mistakes():
-        tomlfile.load(folder / "agent.toml", AgentFile)
-    with report.noting_mistakes():
-        read_prompt(folder)
-    with report.noting_mistakes():
-        answers = read_own_answers(folder, language)
-    reading = read_folder(folder / "documents", language)
-    report.mistakes += reading.mistakes
+    route, delivers = (config.route(name), config.delivers) if config else (None, False)
+    files = AgentFiles(folder, route, delivers)
+    reading = read_folder(folder / DOCUMENTS, files.language)
+    report.mistakes += files.mistakes + reading.mistakes
     with contextlib.suppress(OSError):  # reading agent.toml has already said so
         report.mistakes += _slips(folder)
     if len(report.mistakes) == known:
-        documents = counted(reading.documents, "document")
-        passages = counted(len(reading.passages), "passage")
-        own = counted(len(answers), "own answer")
-        report.summaries.append(f"{name}: {documents}, {passages}, {own}")
+        counts = [
+            counted(reading.documents, "document"),
+            counted(len(reading.passages), "passage"),
+            counted(len(files.answers), "own answer"),
+            counted(len(files.flow.intents), "intent"),
+            counted(len(files.directory.parties), "name") + " to ask for",
+        ]
+        report.summaries.append(f"{name}: {', '.join(counts)}")
 
 
 def _slips(folder: Path) -> Iterator[str]:
@@ -95,7 +102,7 @@ def _slips(folder: Path) -> Iterator[str]:
     if not (folder / "agent.toml").exists() and not (folder / "prompt.md").exists():
         return  # some other folder, whose files are not our business
     for path in sorted(folder.iterdir()):
-        if path.name in _PARTS or is_litter(path.name) or path.stem.lower() in _NOTES:
+        if path.name in PARTS or is_litter(path.name) or path.stem.lower() in _NOTES:
             continue
         if path.is_dir():
             if path.name.lower() in ("docs", "documents") or _holds_stray_documents(path):
@@ -107,7 +114,7 @@ def _slips(folder: Path) -> Iterator[str]:
 
 
 def _meant_file(path: Path) -> str | None:
-    parts = {Path(part).stem: part for part in _PARTS if "." in part}
+    parts = {Path(part).stem: part for part in PARTS if "." in part}
     close = difflib.get_close_matches(path.name.split(".")[0].lower(), parts, 1, cutoff=0.8)
     return parts[close[0]] if close else None
 

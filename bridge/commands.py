@@ -1,9 +1,12 @@
 """What the core asks of the world. Slow work has a job number, which its result repeats."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from bridge.office.party import Party
+from bridge.records.memo import Memo
 from bridge.routes import Target
 from bridge.values.expected import Expected
 
@@ -47,6 +50,12 @@ class Recognise:
 
 
 @dataclass(frozen=True, slots=True)
+class Decide:
+    job: int
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
 class Search:
     job: int
     wordings: tuple[str, ...]  # of one question: a follow-up can be read in several ways
@@ -73,11 +82,22 @@ class Say:
 
 @dataclass(frozen=True, slots=True)
 class Store:
-    """Keep a request for a call back. This is never cancelled."""
+    """Keep a memo, and have it delivered. This is never cancelled."""
 
     job: int
-    number: str
-    withdrawn: bool = False
+    memo: Memo
+    since: float  # the caller's audio from here on goes with it
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """Run one of the flow's actions. This is never cancelled either."""
+
+    job: int
+    step: str
+    arguments: Mapping[str, str]
+    unconfirmed: frozenset[str]
+    changes_made: int  # so that a retry has the first try's idempotency key, and a new request not
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +134,9 @@ class Transfer:
     target: Target
     warm: bool = False  # the person is asked first, and the caller may come back
     reason: str = ""  # in the caller's words
+    party: Party | None = None
+    others: tuple[Target, ...] = ()  # who are rung in turn if it is not taken
+    urgent: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,8 +146,8 @@ class EndCall:
     transfer: Transfer | None = None  # without one, the person is the dialplan's fallback
 
 
-Work = Recognise | Search | Write | Say
-Order = Work | Store | Note | Cancel | PausePlayback | ResumePlayback | Music
+Work = Recognise | Decide | Search | Write | Say
+Order = Work | Store | Act | Note | Cancel | PausePlayback | ResumePlayback | Music
 Command = Order | EndCall
 
 

@@ -11,7 +11,7 @@ from bridge import shipped, tomlfile
 from bridge.engines.models.choice import ModelChoice
 from bridge.records.settings import Mail, Messages, Webhook
 from bridge.routes import Route
-from bridge.tomlfile import RelativePath, Secret, Table, matching
+from bridge.tomlfile import RelativePath, Secret, Table, matching, one_or_more
 
 Codec = Literal["slin", "ulaw"]
 Detector = Literal["silero", "webrtc"]
@@ -32,7 +32,7 @@ def _peers(text: Any) -> IPv4Network:
 
 class Listen(Table):
     host: str = "127.0.0.1"
-    allow: tuple[Annotated[IPv4Network, BeforeValidator(_peers)], ...] = ()
+    allow: Annotated[tuple[Annotated[IPv4Network, BeforeValidator(_peers)], ...], one_or_more] = ()
     audiosocket_port: Port = 9092
     agi_port: Port = 4573
     esl_port: Port = 8084
@@ -45,11 +45,6 @@ class Listen(Table):
             return str(IPv4Address("127.0.0.1" if host == "localhost" else host))
         except ValueError:
             raise ValueError(f"expected an IPv4 address of this machine, got {host!r}") from None
-
-    @field_validator("allow", mode="before")
-    @classmethod
-    def _one_needs_no_list(cls, allow: Any) -> Any:
-        return [allow] if isinstance(allow, str) else allow
 
     @model_validator(mode="after")
     def _knows_its_peers(self) -> Self:

@@ -3,18 +3,22 @@
 There is no I/O and no clock in here, so feeding `log` to a new core gives the same commands.
 """
 
+from datetime import datetime
 from typing import NamedTuple
 
 from bridge import events
 from bridge.agent import Agent
 from bridge.commands import Command, EndCall, Outbox, Outcome
 from bridge.dialogue.conversation import Conversation
-from bridge.dialogue.reply import Reply
+from bridge.dialogue.reply import About, Reply
 from bridge.events import Event
 from bridge.language import UNCLEAR
-from bridge.turns.contract import Due
+from bridge.turns.contract import Due, Said
 from bridge.turns.floor import Floor
+from bridge.turns.keys import keys_alone
 from bridge.turns.speaker import Role, Speaker
+
+_LAST_WORDS_SECONDS = 5.0  # to recognise what was said just before a hang-up
 
 
 class Entry(NamedTuple):
@@ -24,20 +28,25 @@ class Entry(NamedTuple):
 
 
 class Core:
-    def __init__(self, agent: Agent, can_transfer: bool) -> None:
+    def __init__(
+        self, agent: Agent, can_transfer: bool, began: datetime, caller_id: str = ""
+    ) -> None:
         self.log: list[Entry] = []
         self._agent = agent
         self._outbox = Outbox()
         self._speaker = Speaker(self._outbox)
-        self.conversation = Conversation(agent, self._outbox, self._speaker, can_transfer)
+        self.conversation = Conversation(
+            agent, self._outbox, self._speaker, can_transfer, began, caller_id
+        )
         self._floor = Floor(agent, self._outbox, self._speaker, self.conversation)
         self._ending: EndCall | None = None
+        self._closed: tuple[float, EndCall] | None = None
         self._hearing_failed = False
         self.deadline: float | None = None  # when to send TimePassed, if nothing comes first
 
     @property
     def values(self) -> dict[str, str]:
-        return self.conversation.values
+        return self.conversation.effects.values
 
     def handle(self, now: float, event: Event) -> list[Command]:
         if not self._ending:
@@ -62,7 +71,12 @@ class Core:
         floor, conversation = self._floor, self.conversation
         match event:
             case events.LineClosed(cause, broken):
-                self._end(EndCall(Outcome.FAILED if broken else Outcome.CLOSED, cause))
+                ending = EndCall(Outcome.FAILED if broken else Outcome.CLOSED, cause)
+                self._closed = self._closed or (now, ending)
+            case events.Decided(job, decisions) if conversation.deciding.awaits(job):
+                conversation.decided(job, decisions)
+            case events.Acted(job, result) if conversation.effects.awaits(job):
+                conversation.effects.acted(result)
             case events.Played(job) if self._speaker.awaits(job):
                 self._speaker.played(now, event)
             case events.JobFailed(job, cause):
@@ -96,7 +110,7 @@ class Core:
                 else:
                     inquiry.heard_again(transcript.text)
             case events.Typed(words):
-                conversation.answer(words, (), offer_keys=False)
+                conversation.answer(Said(words), offer_keys=False)
                 floor.take(now)
             case events.Forecast(job, seconds) if answer := conversation.answer_for(job):
                 answer.expect(job, now + seconds)
@@ -119,17 +133,34 @@ class Core:
         question = ask.question
         if key == "#" and question.confirming and not self._floor.turn.begun:
             return  # it ends a value that its length had already ended
-        if question.wants_dictation or (question.wants_yes_or_no and key in "12"):
+        current = self.conversation.current
+        if self._is_part_of_a_turn(key):
             self._floor.keyed(now, key)
-        elif key == "0" or not self.conversation.current.is_being_looked_up:
+        elif key == "0" or not (current.is_being_looked_up or current.working):
             self._announce(now, self.conversation.stock.key(key, ask))
+
+    def _is_part_of_a_turn(self, key: str) -> bool:
+        ask, words = self.conversation.situation.ask, self._floor.turn.words
+        question = ask.question
+        if question.wants_dictation or (question.wants_yes_or_no and key in "12"):
+            return True
+        if key != "0" and (
+            ask.about is About.WHO or (question.open_ended and self._floor.turn.begun)
+        ):
+            return True
+        is_dialling = keys_alone(words) or self._agent.directory.has_extension_starting(key)
+        return bool(is_dialling and not ask.step and (words or key != "0"))
 
     def _job_failed(self, now: float, job: int, cause: str) -> None:
         conversation, speaker = self.conversation, self._speaker
         answer = conversation.answer_for(job)
         if answer and answer.do_without(job):
             return
-        if speaker.awaits(job):
+        if conversation.deciding.awaits(job):
+            conversation.decided(job, None)
+        elif conversation.effects.awaits(job):
+            conversation.effects.acted(None)
+        elif speaker.awaits(job):
             if not speaker.say_again(job):
                 speaker.drop(*Role)
                 self._give_up(now, cause, can_still_speak=conversation.interruptible)
@@ -138,7 +169,7 @@ class Core:
         elif self._floor.turn.awaits(job) and not self._hearing_failed:
             self._hearing_failed = True
             self._floor.recognised(job, events.Transcript(UNCLEAR))
-        elif answer or self._floor.turn.awaits(job) or conversation.is_storing(job):
+        elif answer or self._floor.turn.awaits(job) or conversation.effects.is_promised(job):
             self._give_up(now, cause, can_still_speak=True)
 
     def _give_up(self, now: float, cause: str, can_still_speak: bool) -> None:
@@ -149,21 +180,35 @@ class Core:
 
     def _due(self, now: float) -> Due | None:
         conversation = self.conversation
+        if self._closed:
+            return self._due_once_closed(now, *self._closed)
         conversation.say_what_is_ready()
         if (ending := conversation.ending) and not conversation.state.under_way:
             return Due(now, lambda _: self._end(ending))
         if not conversation.interruptible:
-            return None
+            return Due(now, self._floor.take) if self._speaker.paused else None
         limit = Due(self._agent.timing.max_call, self._time_up)
         return min(self._floor.due(now) or limit, limit, key=lambda due: due.at)
 
+    def _due_once_closed(self, now: float, closed_at: float, ending: EndCall) -> Due:
+        """The caller's last words may be a message or an emergency."""
+        conversation, turn = self.conversation, self._floor.turn
+        if turn.words and turn.recognising_since is None and conversation.interruptible:
+            conversation.answer(turn.said, offer_keys=False)
+            turn.clear()
+        conversation.wind_up()
+        is_working = turn.recognising_since is not None or conversation.deciding.is_busy
+        return Due(closed_at + _LAST_WORDS_SECONDS * is_working, lambda _: self._end(ending))
+
     def _time_up(self, now: float) -> None:
-        self._announce(now, self.conversation.stock.too_long())
+        conversation = self.conversation
+        self._announce(now, conversation.stock.too_long(conversation.has_heard_a_person))
 
     def _announce(self, now: float, reply: Reply) -> None:
         self.conversation.announce(reply)
         self._floor.take(now)
 
     def _end(self, ending: EndCall) -> None:
+        self.conversation.effects.put_away()
         self._ending = ending
         self._outbox.put(ending)

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from bridge.actions.definition import Result
 from bridge.commands import Span
+from bridge.decisions.result import Decisions
 from bridge.knowledge.finding import Finding
 from bridge.turns.cues import Cues
 
@@ -78,6 +80,12 @@ class Forecast:
 
 
 @dataclass(frozen=True, slots=True)
+class Decided:
+    job: int
+    decisions: Decisions
+
+
+@dataclass(frozen=True, slots=True)
 class Found:
     job: int
     finding: Finding
@@ -100,6 +108,12 @@ class Played:
 @dataclass(frozen=True, slots=True)
 class Stored:
     job: int
+
+
+@dataclass(frozen=True, slots=True)
+class Acted:
+    job: int
+    result: Result
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,10 +152,12 @@ Event = (
     | Recognised
     | Typed
     | Forecast
+    | Decided
     | Found
     | Wrote
     | Played
     | Stored
+    | Acted
     | JobFailed
     | HearingLost
     | LineClosed

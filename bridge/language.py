@@ -9,10 +9,10 @@ from text_to_num import alpha2digit
 
 from bridge import shipped, tomlfile
 from bridge.decisions.pack import DecisionWords
+from bridge.flows.pack import FlowWords
 from bridge.office.pack import CalendarWords, TransferPatterns
 from bridge.spoken import as_spoken
 from bridge.tomlfile import Pattern, Table, WordSet
-from bridge.values.expected import Kind
 from bridge.values.pack import Rewrites, Values
 
 Intent = Literal[
@@ -87,13 +87,47 @@ class Phrases(Table):
     press_for_yes: str
     press_for_yes_or_no: str
     keypad: str
-    ask_number: str
     read_back: str
+    read_back_named: str
     is_that_right: str
     start_again: str
     no_value: str
-    will_call: str
     will_not_call: str
+    will_not_pass_on: str
+    offer_caller_id: str
+    options: str
+    press_for: str
+    either: str
+    what_to_change: str
+    not_done: str
+    left_to_the_recording: str
+    as_given: str
+    has_passed: str
+    closed_that_day: str
+    open_that_day: str
+    later: str
+    noted: str
+    no_way_on: str
+    nobody_in: str
+    full_name: str
+    action_failed: str
+    look_up_failed: str
+    offer_message: str
+    who_for: str
+    not_listed: str
+    which_one: str
+    not_in: str
+    would_you_like: str
+    instead: str
+    sorry_to_hear: str
+    safety: str
+    is_it_an_emergency: str
+    ringing_on_call: str
+    trying_the_next: str
+    nobody_on_call: str
+    brief_urgent: str
+    are_you_human: str
+    recording_goodbye: str
 
 
 class Sounds(Table):
@@ -105,7 +139,6 @@ class Sounds(Table):
 class Hearing(Table):
     yes: tuple[str, ...]
     no: tuple[str, ...]
-    contexts: dict[Kind, str]
 
 
 class Words(Table):
@@ -263,6 +296,7 @@ class Language(Table):
     transfers: TransferPatterns
     calendar: CalendarWords
     decisions: DecisionWords
+    flows: FlowWords
     questions: Questions
     quoting: Quoting
     judge: JudgePrompts
@@ -302,6 +336,10 @@ class Language(Table):
         return "?" in words or bool(
             self.patterns.question.match(said) or self.patterns.asks.search(said)
         )
+
+    def either(self, options: list[str]) -> str:
+        *some, last = options
+        return self.phrases.either.format(some=", ".join(some), last=last) if some else last
 
     def stem(self, word: str) -> str:
         return _stem(self.stemmer, word)

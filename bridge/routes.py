@@ -4,7 +4,6 @@ from typing import Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
-    BeforeValidator,
     Field,
     StrictBool,
     field_validator,
@@ -12,7 +11,7 @@ from pydantic import (
 )
 
 from bridge.language import plain
-from bridge.tomlfile import Table, matching
+from bridge.tomlfile import Table, matching, unquoted
 
 OPERATOR = "operator"  # the target that zero and "a person" reach
 MAX_TARGETS = 200
@@ -22,11 +21,10 @@ RING_S, LONGEST_RING_S = 20, 120
 # These end up in dialplans and PBX commands, so they hold nothing that either would interpret.
 _DIALLED = r"[A-Za-z0-9*#+][A-Za-z0-9*#+_.-]{0,63}"
 _CONTEXT = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,78}"
-_unquoted = BeforeValidator(lambda value: str(value) if type(value) is int else value)
-Extension = Annotated[str, _unquoted, matching(_DIALLED, 'an extension such as "205"')]
+Extension = Annotated[str, unquoted, matching(_DIALLED, 'an extension such as "205"')]
 Context = Annotated[str, matching(_CONTEXT, 'a context such as "from-internal"')]
 Mailbox = Annotated[
-    str, _unquoted, matching(f"{_DIALLED}(@{_CONTEXT})?", 'a mailbox such as "205" or "205@sales"')
+    str, unquoted, matching(f"{_DIALLED}(@{_CONTEXT})?", 'a mailbox such as "205" or "205@sales"')
 ]
 
 

@@ -6,14 +6,15 @@ import logging
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
-from bridge.agent import load_agent
+from bridge.actions.runner import Actions
+from bridge.agent_folder import configured_agent
 from bridge.audio.vad import load_vad
 from bridge.call import Services
 from bridge.config import Config
 from bridge.engines.pool import Engines
 from bridge.pbx.asterisk.adapter import Asterisk
 from bridge.pbx.freeswitch.adapter import FreeSwitch
-from bridge.records.callbacks import CallBacks
+from bridge.records.post import Post
 from bridge.switchboard import AgentSwitchboard
 
 log = logging.getLogger(__name__)
@@ -29,18 +30,16 @@ class Server:
 @contextlib.asynccontextmanager
 async def serving(config: Config) -> AsyncIterator[Server]:
     """Entered once the models are warm and the ports are open."""
-    agents = {
-        name: load_agent(name, folder, config.route(name).targets.values())
-        for name, folder in config.agent_folders.items()
-    }
-    call_backs = CallBacks(config.data_folder)
-    if any(agent.call_back for agent in agents.values()):
-        call_backs.check()
+    agents = {name: configured_agent(name, config) for name in config.agent_folders}
+    if not config.delivers:
+        log.warning("nobody is told of messages or emergencies: add [mail] or [webhook]")
     async with contextlib.AsyncExitStack() as stack:
+        post = await stack.enter_async_context(Post(config))
+        actions = await stack.enter_async_context(Actions(config.data_folder))
         engines = await stack.enter_async_context(
             contextlib.aclosing(Engines(config.models, list(agents.values())))
         )
-        services = Services(engines, load_vad(config.vad), call_backs)
+        services = Services(engines, load_vad(config.vad), post, actions)
         switchboard = AgentSwitchboard(config.max_calls, agents, services)
         asterisk, freeswitch = Asterisk(config, switchboard), FreeSwitch(config, switchboard)
         ports = [*asterisk.ports, freeswitch.port]

@@ -5,6 +5,7 @@ import logging
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 from bridge import events, logs
 from bridge.agent import Agent
@@ -39,7 +40,7 @@ class AgentSwitchboard:
     _held: dict[str, _Held] = field(default_factory=dict)  # by ticket
 
     def wants(self, agent_name: str) -> list[str]:
-        names = self.agents[agent_name].when if agent_name in self.agents else ()
+        names = self.agents[agent_name].dialplan_names if agent_name in self.agents else ()
         return [variables.TICKET, *sorted({variables.IN + name.upper() for name in names})]
 
     def admits(self, arrival: Arrival) -> bool:
@@ -81,14 +82,14 @@ class AgentSwitchboard:
         return Handback(ending.outcome, transfer, ticket, talk.machine.values)
 
     def _begin(self, arrival: Arrival) -> Talk:
-        agent = self.agents[arrival.agent_name].given(variables.passed_in(arrival.variables))
-        caller = arrival.caller
+        now, caller = datetime.now(UTC), arrival.caller
+        agent = self.agents[arrival.agent_name].given(variables.passed_in(arrival.variables), now)
         log.info("answered by %s, from number %r name %r", agent.name, caller.number, caller.name)
-        return Talk(agent, Core(agent, arrival.can_transfer))
+        return Talk(agent, Core(agent, arrival.can_transfer, now, caller.digits))
 
     async def _brief(self, held: _Held, arrival: Arrival, line: Line) -> Handback:
-        agent = held.talk.agent
-        talk = Talk(agent, briefing.Briefing(held.caller, held.transfer.reason, agent))
+        agent, transfer = held.talk.agent, held.transfer
+        talk = Talk(agent, briefing.Briefing(held.caller, transfer.reason, agent, transfer.urgent))
         ending = await self._run(Call(talk, arrival, line, self.services), events.CallStarted())
         if ending.outcome is Outcome.ACCEPTED:
             self._held.pop(arrival.variables[variables.TICKET], None)

@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -74,6 +75,8 @@ def _fits_a_pbx_file(secret: Any) -> Any:
     return secret
 
 
+one_or_more = BeforeValidator(lambda given: [given] if isinstance(given, str | int) else given)
+unquoted = BeforeValidator(lambda value: str(value) if type(value) is int else value)
 Secret = Annotated[SecretStr, BeforeValidator(_fits_a_pbx_file)]
 RelativePath = Annotated[Path, AfterValidator(_beside_the_file)]
 WordSet = Annotated[frozenset[str], BeforeValidator(str.split)]
@@ -126,8 +129,20 @@ def validate(parsed: dict[str, Any], table: type[T], path: Path, text: str | Non
     if text is None:
         raise ConfigError("\n".join(f"{path}: {_explain(each)}" for each in mistakes))
     lines = KeyLines(text)
-    found = sorted((lines.nearest(_key_of(each)), _explain(each)) for each in mistakes)
-    raise ConfigError("\n".join(f"{path}:{line}: {problem}" for line, problem in found))
+    raise _at_lines(path, [(lines.nearest(_key_of(each)), _explain(each)) for each in mistakes])
+
+
+def refuse(path: Path, mistakes: Sequence[tuple[tuple[str, ...], str]]) -> None:
+    """If there are any. Each is the key that it is at, and the cause."""
+    if mistakes:
+        lines = KeyLines(read_text(path))
+        raise _at_lines(
+            path, [(lines.nearest(key), f"{'.'.join(key)}: {why}") for key, why in mistakes]
+        )
+
+
+def _at_lines(path: Path, found: Sequence[tuple[int, str]]) -> ConfigError:
+    return ConfigError("\n".join(f"{path}:{line}: {problem}" for line, problem in sorted(found)))
 
 
 def _key_of(mistake: ErrorDetails) -> tuple[str | int, ...]:

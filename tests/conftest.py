@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 
 from bridge import shipped
-from bridge.agent import load_agent
+from bridge.agent_folder import load_agent
 from bridge.config import Config
 from bridge.harness.mouth import Mouth
 from bridge.harness.score import Ear

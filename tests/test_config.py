@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bridge import shipped
-from bridge.agent import load_agent
+from bridge.agent_folder import load_agent
 from bridge.config import Config, Listen, load_config
 from bridge.errors import ConfigError
 from bridge.harness.scenario import load_scenario

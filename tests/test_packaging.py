@@ -9,7 +9,7 @@ import pytest
 
 CLONE = Path(__file__).parents[1]
 LOAD_THE_DESK = """
-from bridge.agent import load_agent
+from bridge.agent_folder import load_agent
 from bridge.config import Config
 
 folder = Config().agent_folders["desk"]

@@ -14,3 +14,4 @@ class Context(NamedTuple):  # importing dataclasses would slow every action's st
     now: datetime  # in the agent's time zone
     currencies: Mapping[str, str]  # of the arguments that are amounts, by name
     phones: Mapping[str, str]  # the arguments that are phone numbers, by name, in E.164
+    unconfirmed: frozenset[str] = frozenset()  # the arguments that are only a guess

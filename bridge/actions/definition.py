@@ -113,6 +113,7 @@ class Request:
     call: str
     attempt: int
     now: datetime  # in the agent's time zone
+    unconfirmed: frozenset[str] = frozenset()  # arguments that are only a guess
 
     @property
     def key(self) -> str:

@@ -29,6 +29,7 @@ async def run(request: Request, data_folder: Path) -> Result:
         request.now,
         arguments.currencies(request),
         arguments.phones(request),
+        request.unconfirmed,
     )
     job = pickle.dumps((action.python, context, arguments.typed(request), action.seconds))
     line = await _ask_a_child(job)

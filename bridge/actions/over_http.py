@@ -77,6 +77,8 @@ def _message(request: Request) -> httpx2.Request:
     headers = httpx2.Headers({"Accept": "application/json", "User-Agent": "Turnbridge"})
     headers.update({name: value.get_secret_value() for name, value in action.headers.items()})
     headers.update({"Accept-Encoding": "identity", "Idempotency-Key": request.key})
+    if request.unconfirmed:
+        headers["Turnbridge-Unconfirmed"] = ", ".join(sorted(request.unconfirmed))
     if action.method in ("GET", "DELETE"):
         query = {name: _in_url(value) for name, value in rest.items() if value is not None}
         url = url.copy_merge_params(query) if query else url

@@ -24,11 +24,14 @@ def book(
     def add(diary: sqlite3.Connection) -> Reply:
         if refusal := _refusal(diary, context, day, time):
             return refusal
+        unconfirmed = (
+            {"unconfirmed": " ".join(sorted(context.unconfirmed))} if context.unconfirmed else {}
+        )
         visit = _slot(context, day, time) | {
             "agent": context.agent,
             "phone": context.phones.get("phone", phone),
             "name": name or "",
-            "details": json.dumps(details, default=str),
+            "details": json.dumps(details | unconfirmed, default=str),
         }
         while True:
             reference = str(100_000 + secrets.randbelow(900_000))

@@ -11,6 +11,7 @@ from bridge.audio.fax import FaxTone
 from bridge.audio.foreground import Foreground
 from bridge.audio.hum import Hum
 from bridge.audio.pcm import MODEL_RATE, Samples
+from bridge.audio.reel import Reel
 from bridge.audio.tape import Tape
 from bridge.audio.vad import Vad
 from bridge.commands import Span
@@ -34,6 +35,7 @@ Change = SpeechStarted | Humming | SpeechPaused
 class Listener:
     def __init__(self, rate: int, vad: Vad, echo: Echo) -> None:
         self.tape = Tape(rate)
+        self.reel = Reel(self.tape)
         self._vad, self._echo = vad, echo
         self._foreground, self._hum, self._fax = Foreground(), Hum(), FaxTone()
         # soxr's better qualities hold back up to 100 ms, and only the detector hears this copy.
@@ -98,7 +100,8 @@ class Listener:
         if end - onset >= _SURELY_WORDS_SECONDS:  # the rest of a sneeze would only invite words
             start = min(onset, max(self._loud_since, onset - _LATEST_DETECTION_SECONDS))
         self._onset, self._speaking, self._loud_since = None, False, now
-        return SpeechPaused(Span(start, end), now - end, self._hum.so_far)
+        self.reel.add(span := Span(start, end))
+        return SpeechPaused(span, now - end, self._hum.so_far)
 
     def _hum_change(self, lasted: float) -> Change | None:
         was, self._humming = self._humming, self._hum.so_far and lasted >= _HUM_SECONDS

@@ -11,6 +11,7 @@ _KEPT_SECONDS = 60
 # A detector misses soft first and last sounds.
 _LEAD_IN_SECONDS = 0.25
 _LEAD_OUT_SECONDS = 0.09  # all there is when a pause is noticed
+PADDING_SECONDS = _LEAD_IN_SECONDS + _LEAD_OUT_SECONDS
 
 
 class Tape:

@@ -4,17 +4,33 @@ import sys
 
 import typer
 
-from bridge.cli import ask, bench, callbacks, chat, check, demo, dialplan, models, serve
+from bridge.cli import (
+    ask,
+    bench,
+    chat,
+    check,
+    decisions,
+    demo,
+    dialplan,
+    init,
+    messages,
+    models,
+    serve,
+    visits,
+)
 from bridge.errors import TurnbridgeError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(serve.serve)
+app.command()(init.init)
 app.command()(check.check)
 app.command()(chat.chat)
 app.command()(ask.ask)
 app.command()(demo.demo)
 app.command()(dialplan.dialplan)
-app.command()(callbacks.call_backs)
+app.command()(visits.visits)
+app.add_typer(messages.app, name="messages")
+app.add_typer(decisions.app, name="decisions")
 app.add_typer(models.app, name="models")
 app.add_typer(bench.app, name="bench")
 

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from bridge import logs
-from bridge.agent import Agent, agent_for_documents
+from bridge.agent import Agent
+from bridge.agent_folder import agent_for_documents
 from bridge.cli.options import AgentChoice, ConfigFile, chosen_agent
 from bridge.config import Config, load_config
 from bridge.errors import ConfigError

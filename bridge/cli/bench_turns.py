@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bridge.agent import load_agent
+from bridge.agent_folder import load_agent
 from bridge.cli.options import ConfigFile
 from bridge.cli.tables import print_plot, print_table
 from bridge.config import load_config

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from bridge.agent import Agent, load_agent
+from bridge.agent import Agent
+from bridge.agent_folder import configured_agent, load_agent
 from bridge.config import Config
 from bridge.errors import ConfigError
 
@@ -22,8 +23,8 @@ AgentChoice = Annotated[
 def chosen_agent(name_or_folder: str | None, config: Config) -> Agent:
     name = name_or_folder or config.default_agent
     if name in config.agent_folders:
-        return load_agent(name, config.agent_folders[name], config.route(name).targets.values())
+        return configured_agent(name, config)
     if not Path(name).is_dir():
         names = ", ".join(config.agent_folders)
         raise ConfigError(f"expected an agent's folder or one of {names}, got {name!r}")
-    return load_agent(Path(name).resolve().name, Path(name))
+    return load_agent(Path(name).resolve().name, Path(name), delivers=config.delivers)

@@ -32,7 +32,7 @@ class DecisionModel:
 
     @classmethod
     def of(cls, agent: Agent, index: Index, embedder: Embedder) -> Self:
-        return cls(agent.flow.intents, (), index, agent.language, embedder)
+        return cls(agent.flow.intents, agent.danger.examples, index, agent.language, embedder)
 
     def decide(self, words: str) -> Decisions:
         if not split_words(words):

@@ -25,6 +25,7 @@ class Thresholds(Table):
     intent: Probability = 0.5
     intent_ask: Probability = 0.25
     danger: Probability = 0.2  # a miss is worse than a false alarm
+    danger_sure: Probability = 0.5  # below it, the caller is asked before anyone is rung
     distress: Probability = 0.3
     person: Probability = 0.3
     recording: Probability = 0.4

@@ -23,6 +23,7 @@ class Setting:
     variety: Variety
     history: Sequence[Message]
     turned_down: Meant | None  # what the caller has just said they did not mean
+    otherwise: Reply | None  # in place of "I don't know"
 
 
 class Answer:
@@ -48,6 +49,10 @@ class Answer:
     @property
     def is_about_business(self) -> bool:
         return any(each.finding and not each.finding.small_talk for each in self.inquiries)
+
+    @property
+    def otherwise(self) -> Reply | None:
+        return self._setting.otherwise
 
     def awaits(self, job: int) -> bool:
         return job == self._writing or bool(self.inquiry_for(job))
@@ -100,6 +105,11 @@ class Answer:
             self._outbox.put(Cancel(self._writing))
         self._writing = None
 
+    def settle_for_otherwise(self) -> None:
+        if self.otherwise and not self._composed:
+            self.reply.end_with(self.otherwise)
+        self.cancel()
+
     def compose_when_ready(self) -> None:
         if self._composed or not all(each.is_over for each in self.inquiries):
             return
@@ -107,7 +117,9 @@ class Answer:
         finding, agent = self._finding(), self._setting.agent
         self.reply.matches = sure = finding.sure
         admins_own = any(match.passage.asked for match in sure)
-        if finding.small_talk:
+        if self.otherwise and not sure:
+            self.reply.end_with(self.otherwise)
+        elif finding.small_talk:
             self._write(())
         elif sure and not admins_own and (finding.applied or not agent.switches.quotes):
             self._write(sure)

@@ -3,13 +3,12 @@
 Voicemail presses nothing, so it cannot take the call. Like the core, this has no I/O and no clock.
 """
 
-import re
-
 from bridge import events
 from bridge.agent import Agent
 from bridge.commands import Cancel, Command, EndCall, Outbox, Outcome, Say
 from bridge.language import Language, plain
 from bridge.pbx.line import Caller
+from bridge.turns.keys import without_keys
 from bridge.values.expected import Expected, Kind
 from bridge.values.reading import spoken
 
@@ -17,23 +16,17 @@ ACCEPT, DECLINE = "1", "2"
 KEY_WAIT_SECONDS = 3.0
 LONGEST_SECONDS = 60.0
 _LONGEST_NAME_WORDS, _LONGEST_REASON_WORDS, _LONGEST_WORD = 6, 40, 30
-_KEYS_AND_MARKS = re.compile(r"\[[^]]*]")
-_PHONE_NUMBER = re.compile(r"\+?[0-9 ().-]{2,24}")
 
 
-def introduction(caller: Caller, reason: str, agent: Agent) -> list[str]:
+def introduction(caller: Caller, reason: str, agent: Agent, urgent: bool = False) -> list[str]:
     language, phrases = agent.language, agent.language.phrases
-    number = ""
-    if _PHONE_NUMBER.fullmatch(caller.number) and caller.number.strip("0"):
-        digits = re.sub("[^0-9+]", "", caller.number)
-        number = (
-            spoken(Expected(Kind.PHONE, region=agent.region), digits, language) if digits else ""
-        )
+    phone = Expected(Kind.PHONE, region=agent.region)
+    number = spoken(phone, caller.digits, language) if caller.digits else ""
     names = (each for each in (caller.name, caller.number) if _is_a_name(each, language))
     who = ", ".join(filter(None, [_a_few_words(next(names, ""), _LONGEST_NAME_WORDS), number]))
-    why = _a_few_words(_KEYS_AND_MARKS.sub(" ", reason), _LONGEST_REASON_WORDS)
+    why = _a_few_words(without_keys(reason), _LONGEST_REASON_WORDS)
     return [
-        phrases.brief_opening,
+        phrases.brief_urgent if urgent else phrases.brief_opening,
         phrases.brief_who.format(who=who) if who else phrases.brief_withheld,
         phrases.brief_why.format(why=why) if why else phrases.brief_no_reason,
     ]
@@ -49,10 +42,10 @@ def _a_few_words(text: str, most: int) -> str:
 
 
 class Briefing:
-    def __init__(self, caller: Caller, reason: str, agent: Agent) -> None:
+    def __init__(self, caller: Caller, reason: str, agent: Agent, urgent: bool = False) -> None:
         self.deadline: float | None = LONGEST_SECONDS
         self.values: dict[str, str] = {}
-        self._language, self._lines = agent.language, introduction(caller, reason, agent)
+        self._language, self._lines = agent.language, introduction(caller, reason, agent, urgent)
         self._outbox = Outbox()
         self._unplayed: list[int] = []
         self._reminded = False

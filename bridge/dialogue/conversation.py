@@ -1,23 +1,31 @@
-"""The one reply path: what the caller's words call for, and what has been said so far."""
+"""The one reply path: what the caller's words call for, and what has been said so far.
+
+An exchange is drafted during the wait, and its reply is chosen once the decisions on its words are
+in. When it is both chosen and confirmed it is committed. Only then is anything said or done.
+"""
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import replace
+from datetime import datetime
 
 from bridge.agent import Agent
-from bridge.commands import EndCall, Message, Outbox, Span, Store, Transfer
+from bridge.commands import EndCall, Message, Outbox, Transfer
+from bridge.decisions.result import Decisions
 from bridge.dialogue.answer import Answer, Setting
+from bridge.dialogue.deciding import Deciding
 from bridge.dialogue.delivery import Delivery
+from bridge.dialogue.effects import Effects
 from bridge.dialogue.exchange import Exchange
 from bridge.dialogue.held import Held, judge_held
 from bridge.dialogue.inquiry import Inquiry
-from bridge.dialogue.reply import About, Reply
-from bridge.dialogue.script import Script, Situation
+from bridge.dialogue.reply import About, Reply, Situation
+from bridge.dialogue.script import Script
 from bridge.dialogue.stock import StockReplies
 from bridge.dialogue.transfer import Transfers
 from bridge.dialogue.variety import Variety
+from bridge.flows.walk import Walk
 from bridge.knowledge.follow_up import Subject
-from bridge.turns.contract import ReplyState
+from bridge.turns.contract import ReplyState, Said
 from bridge.turns.question import Question
 from bridge.turns.speaker import Role, Speaker
 
@@ -27,23 +35,31 @@ _LONGEST_REMEMBERED_CHARACTERS = 200
 
 
 class Conversation:
-    def __init__(self, agent: Agent, outbox: Outbox, speaker: Speaker, can_transfer: bool) -> None:
+    def __init__(
+        self,
+        agent: Agent,
+        outbox: Outbox,
+        speaker: Speaker,
+        can_transfer: bool,
+        began: datetime,
+        caller_id: str,
+    ) -> None:
         self._agent, self._outbox, self._speaker = agent, outbox, speaker
         self._language = agent.language
-        transfers = Transfers(agent.targets, agent.language, can_transfer)
-        self.stock = StockReplies(agent.language.phrases, transfers, agent.call_back)
-        self.values: dict[str, str] = {}  # what has been collected, for the dialplan
-        self._script = Script(agent, self.stock)
+        transfers = Transfers(agent.directory.operator, agent.language, can_transfer)
+        self.stock = StockReplies(agent, transfers, began.astimezone(agent.time_zone))
+        walk = Walk(agent, self.stock, caller_id)
+        self._script = Script(agent, self.stock, walk)
+        self.deciding, self.effects = Deciding(agent.language, outbox), Effects(agent, walk, outbox)
         self._draft: Exchange | None = None
-        self._current = Exchange("", Reply())
+        self._current = self._committed = Exchange("")
         self._taken_back: Situation | None = None
         self._history: deque[Exchange] = deque(maxlen=_REMEMBERED_EXCHANGES)
         self._repeatable: Reply | None = None
         self._variety = Variety(agent.language)
         self._delivery = Delivery(speaker, self._variety, agent.language)
         self._subject: Subject | None = None
-        self._stored = ""
-        self._store_jobs: set[int] = set()
+        self._current.situation = self.situation
 
     @property
     def state(self) -> ReplyState:
@@ -65,17 +81,26 @@ class Conversation:
 
     @property
     def situation(self) -> Situation:
-        current = self._current
-        ask = current.reply.asks or self.stock.listening(current.heard)
-        if not current.reply.asks and current.answer and current.situation:
-            # A side question that was cut short leaves its step waiting.
-            ask = current.situation.ask if current.situation.ask.about is About.VALUE else ask
-        on_hold = current.reply.grants_time
-        heard = current.question_heard and not on_hold
-        usual = Situation(
-            ask, heard, current.words, on_hold, self._repeatable, self._stored, self._speaker.pace
+        if self._taken_back:
+            return self._taken_back
+        last, effects = self._committed, self.effects
+        ask = last.reply.asks or self.stock.listening(last.heard)
+        was_cut_short = not last.reply.asks and (last.answer or last.has_acted) and not last.stands
+        if was_cut_short and last.situation:  # a side question or a look-up leaves its step waiting
+            ask = last.situation.ask.step or ask
+        on_hold, pace = last.reply.grants_time, self._speaker.pace
+        heard = last.question_heard and not on_hold and not was_cut_short
+        return Situation(
+            ask,
+            heard,
+            last.words,
+            on_hold,
+            self._repeatable,
+            pace,
+            effects.place,
+            effects.runs,
+            effects.promised,
         )
-        return self._taken_back._replace(stored=self._stored) if self._taken_back else usual
 
     @property
     def question(self) -> Question:
@@ -83,11 +108,16 @@ class Conversation:
 
     @property
     def interruptible(self) -> bool:
-        return self._current.reply.interruptible
+        return not self._current.locked
 
     @property
     def ending(self) -> EndCall | None:
         return None if self._current.interrupted else self._current.reply.ending
+
+    @property
+    def has_heard_a_person(self) -> bool:
+        ask = self.situation.ask
+        return bool(self._history) and (ask.put_off or ask).about is not About.HUMAN
 
     @property
     def history(self) -> list[Message]:
@@ -111,7 +141,9 @@ class Conversation:
     def can_hold(self, words: str) -> bool:
         """A correction is joined to the turn instead, unless that would lose an earlier one."""
         answer, held = self._current.answer, judge_held(words, self._language)
-        if not answer or held is Held.LEAVES or self._script.to_a_request_by_name(words):
+        if self._current.acting:
+            return held in (Held.CHATS, Held.CHECKS)
+        if not answer or held is Held.LEAVES or self.request_in(words):
             return False
         return held is not Held.CORRECTS or len(answer.inquiries) > 1
 
@@ -123,65 +155,62 @@ class Conversation:
     def is_drafting(self, answer: Answer | None) -> bool:
         return bool(answer and self._draft and self._draft.answer is answer)
 
-    def is_storing(self, job: int) -> bool:
-        """Unlike a draft, an action's result is never stale."""
-        return job in self._store_jobs
-
     def stored(self, job: int) -> None:
-        self._store_jobs.discard(job)
+        self.effects.stored(job)
         if self._current.storing == job:
             self._current.storing = None
 
+    def decided(self, job: int, decisions: Decisions | None) -> None:
+        """Danger is acted on even if the turn has been superseded."""
+        exchange, words = self.deciding.done(job, decisions)
+        script, reply = self._script, None
+        if exchange is self._current and exchange.situation:
+            reply = script.to_held_words(words, exchange.situation, exchange.decisions)
+        elif exchange not in (self._draft, self._current) and self._is_an_emergency(exchange):
+            reply = script.to_an_alarm(words, self.situation, exchange.decisions)
+        if reply:
+            self.announce(reply, exchange.until)
+
     def draft(self, words: str) -> None:
-        situation = self.situation
-        if self._draft and (self._draft.words, self._draft.situation) == (words, situation):
+        draft = self._draft
+        if draft and draft.words == words and draft.situation in (None, self.situation):
             return
         self.drop_draft()
-        if reply := self._script.reply_to(words, situation):
-            self._draft = Exchange(words, reply, situation)
-        else:
-            inquiry = Inquiry(words, self._subject, self._language, self._outbox)
-            self._draft = self._looking_up(words, [inquiry], situation)
+        self._draft = Exchange(words)
+        self.deciding.begin(self._draft, words)
 
-    def answer(self, words: str, doubtful_spans: tuple[Span, ...], offer_keys: bool) -> None:
-        if self._current.is_being_looked_up and self.can_hold(words):
-            exchange = self._with_held(words)
+    def answer(self, said: Said, offer_keys: bool) -> None:
+        current = self._current
+        is_held = not current.interrupted and self.can_hold(said.words)
+        if is_held and current.acting:
+            return  # the result answers it
+        if is_held and current.is_being_looked_up:
+            exchange = self._with_held(said.words)
         else:
-            self.draft(words)
+            self.draft(said.words)
             assert self._draft
             exchange, self._draft = self._draft, None
-        reply, exchange.offers_keys = exchange.reply, offer_keys
-        for inquiry in exchange.answer.inquiries if exchange.answer else ():
-            inquiry.confirm(doubtful_spans)
-        self._speaker.pace = reply.pace or self._speaker.pace
-        if reply.stores and reply.stores != self._stored:
-            exchange.storing = self._store(reply.stores)
-        elif self._stored and (reply.withdraws or exchange.rejects(self._stored)):
-            exchange.storing = self._store(self._stored, withdrawn=True)
+        exchange.doubtful_spans, exchange.until = said.doubtful_spans, said.until
+        exchange.offers_keys = offer_keys
         self._history.append(exchange)
-        if self._language.intent(words) not in ("hello", "stop") and not reply.grants_time:
-            self._repeatable = reply
         self._begin(exchange)
 
     def greet(self) -> None:
-        for clause in self._language.clauses(self._agent.notice):
-            self._speaker.say(clause, Role.NOTICE)
-        self.announce(Reply([self._agent.greeting]))
+        self.announce(self._script.opening(self.situation))
 
     def request_in(self, second_hearing: str) -> Reply | None:
-        """What was taken for a question may prove to be a request for a target."""
-        return self._script.to_a_request_by_name(second_hearing)
+        """What was taken for a question may prove to be a request for a person."""
+        return self._script.reaching.to_a_request(second_hearing, self.situation)
 
     def take_up_again(self, not_taken: Transfer) -> None:
-        self.stock.transfers.unavailable.append(not_taken.target)
-        self.stock.transfers.reason = not_taken.reason
-        self._repeatable = self.stock.unavailable()
+        self.effects.on_a_new_line()
+        self._repeatable = self._script.on_coming_back(not_taken, self.situation)
         self.announce(self._repeatable)
 
-    def announce(self, reply: Reply) -> None:
+    def announce(self, reply: Reply, until: float = 0.0) -> None:
         """Speak unasked, in place of anything else."""
         self.drop_draft()
-        self._begin(Exchange("", reply))
+        self._begin(Exchange("", reply, self.situation, until=until))
 
     def check_in(self, count: int) -> None:
         self.announce(self.stock.check_in(count, self.situation.ask))
@@ -192,19 +221,28 @@ class Conversation:
         self._speaker.drop(Role.REPLY, Role.FILLER)
 
     def take_back(self) -> None:
-        self._taken_back = self._current.situation
-        if self._current in self._history:
-            self._history.remove(self._current)
+        current = self._current
+        if current is self._committed and not current.stands:
+            self._taken_back = current.situation
+            self.effects.take_back(current)
+        if current in self._history and not current.stands:
+            self._history.remove(current)
 
     def hurry(self) -> bool:
         return self._current.answer is not None and self._current.answer.stop_writing()
 
     def say_what_is_ready(self) -> None:
+        self._work_out()
         current, reply = self._current, self._current.reply
-        for exchange in (self._draft, current):
-            if exchange and exchange.answer:
-                exchange.answer.compose_when_ready()
-        if current.interrupted or current.storing:
+        if current.interrupted or current is not self._committed or current.deciding:
+            return
+        # Until a sound has proved to be no word, nothing is done that its words could not undo.
+        if not self._speaker.paused or reply.notice:
+            current.stands |= bool(reply.notice and current.words)
+            self._delivery.say_notice(reply)
+            self.effects.carry_out(current)
+            current.locked = not reply.interruptible
+        if current.is_held_back:
             return
         if current.subject:
             self._subject = current.subject
@@ -213,30 +251,97 @@ class Conversation:
         self._delivery.say_new_lines(current)
         if current.offers_keys and not reply.understood:
             current.offers_keys, phrases = False, self._language.phrases
-            keys = phrases.keypad if self._is_dictating else self.stock.key_hint()
+            keys = phrases.keypad if self.situation.ask.step else self.stock.key_hint()
             self._delivery.say(current, phrases.noisy_line, keys)
 
-    def _looking_up(
-        self, words: str, inquiries: Sequence[Inquiry], situation: Situation
-    ) -> Exchange:
-        ask = situation.ask.put_off or situation.ask
-        stock = replace(self.stock, returns_to=ask if ask.about is About.VALUE else ask.returns_to)
-        setting = Setting(self._agent, stock, self._variety, self.history, turned_down=ask.meant)
-        answer = Answer(inquiries, setting, self._outbox)
-        return Exchange(words, answer.reply, situation, answer)
+    def wind_up(self) -> None:
+        """The caller has gone. Their last words may leave a memo, but they start no action."""
+        self._work_out()
+        current = self._current
+        if current.answer:
+            current.answer.settle_for_otherwise()
+        if current is self._committed:
+            self.effects.carry_out(current, may_act=False)
+
+    def drop_draft(self) -> None:
+        if self._draft:
+            self.deciding.cancel(self._draft)
+            self._draft.stop_work()
+        self._draft = None
+
+    def _work_out(self) -> None:
+        self.effects.go_on_unheard()
+        for exchange in filter(None, (self._draft, self._current)):
+            is_urgent = self._is_an_emergency(exchange)
+            must_wait = exchange.deciding or (self.effects.is_changing and not is_urgent)
+            if not (exchange.situation or must_wait or (exchange.interrupted and not is_urgent)):
+                self._choose_a_reply(exchange)
+            if exchange is self._current and exchange.situation:
+                self._commit()
+            if exchange.answer:
+                exchange.answer.compose_when_ready()
+
+    def _is_an_emergency(self, exchange: Exchange) -> bool:
+        return self._script.emergency.is_in(exchange.decisions, self.situation)
+
+    def _choose_a_reply(self, exchange: Exchange) -> None:
+        situation = exchange.situation = self.situation
+        last = self._committed
+        reply = self._script.reply_to(exchange.words, situation, exchange.decisions)
+        if (
+            last.stands
+            and last.reply.ending
+            and last.interrupted
+            and not self._is_an_emergency(exchange)
+        ):
+            reply = last.reply.after()  # the flow had ended, and the caller has not heard that yet
+        if isinstance(reply, Reply):
+            exchange.reply, exchange.interrupted = reply, False
+        else:
+            inquiry = Inquiry(
+                reply.question or exchange.words, self._subject, self._language, self._outbox
+            )
+            self._look_up(exchange, [inquiry], reply.otherwise)
+            exchange.reply.memos = reply.memos
+
+    def _commit(self) -> None:
+        exchange, reply = self._current, self._current.reply
+        if exchange is self._committed:
+            return
+        self._committed, self._taken_back = exchange, None
+        for inquiry in exchange.answer.inquiries if exchange.answer else ():
+            inquiry.confirm(exchange.doubtful_spans)
+        self._speaker.pace = reply.pace or self._speaker.pace
+        self.effects.pass_on_news(exchange)
+        is_a_check = self._language.intent(exchange.words) in ("hello", "stop")
+        if exchange.words and not is_a_check and not reply.grants_time:
+            self._repeatable = reply
+
+    def _look_up(
+        self, exchange: Exchange, inquiries: Sequence[Inquiry], otherwise: Reply | None
+    ) -> None:
+        assert exchange.situation
+        ask = exchange.situation.ask
+        turned_down = (ask.put_off or ask).meant
+        stock, variety = self.stock.inside(ask), self._variety
+        setting = Setting(self._agent, stock, variety, self.history, turned_down, otherwise)
+        exchange.answer = Answer(inquiries, setting, self._outbox)
+        exchange.reply = exchange.answer.reply
 
     def _with_held(self, words: str) -> Exchange:
         """One reply to the question that is being looked up, and to what was said meanwhile."""
         waiting = self._current
         assert waiting.answer and waiting.situation
         self.take_back()
-        inquiries = list(waiting.answer.hand_over())
+        otherwise, inquiries = waiting.answer.otherwise, list(waiting.answer.hand_over())
         held = judge_held(words, self._language)
+        exchange = Exchange(f"{waiting.words} {words}", situation=waiting.situation)
+        self.deciding.begin(exchange, words)
         if held in (Held.ADDS, Held.CORRECTS) and len(inquiries) <= _MOST_HELD_TURNS:
             subject = Subject(inquiries[-1].question, is_pending=True)
             inquiries.append(Inquiry(words, subject, self._language, self._outbox))
-        exchange = self._looking_up(f"{waiting.words} {words}", inquiries, waiting.situation)
-        exchange.reply.pace = self._script.pace_asked_for(words, self._speaker.pace)
+        self._look_up(exchange, inquiries, otherwise)
+        exchange.reply.pace = self._script.requests.pace_asked_for(words, self._speaker.pace)
         self.interrupt()
         phrases = self._language.phrases
         if self._language.intent(words) == "automated":
@@ -245,24 +350,9 @@ class Conversation:
             self._speaker.say(self.vary(phrases.still_working), Role.FILLER)
         return exchange
 
-    @property
-    def _is_dictating(self) -> bool:
-        return self.situation.ask.about is About.VALUE
-
-    def _store(self, number: str, withdrawn: bool = False) -> int:
-        job, self._stored = self._outbox.new_job(), "" if withdrawn else number
-        self._store_jobs.add(job)
-        self.values = self.values | {"call_back": self._stored}
-        self._outbox.put(Store(job, number, withdrawn))
-        return job
-
     def _begin(self, exchange: Exchange) -> None:
         if self._current.under_way:
             self.interrupt()
-        self._current, self._taken_back = exchange, None
+        self._current = exchange
         self._variety.begin_a_reply()
-
-    def drop_draft(self) -> None:
-        if self._draft:
-            self._draft.stop_work()
-        self._draft = None
+        self._work_out()

@@ -1,14 +1,20 @@
 """Giving a reply's lines to the speaker as they become ready, each in a fresh wording."""
 
 from bridge.dialogue.exchange import Exchange
+from bridge.dialogue.reply import Reply
 from bridge.dialogue.variety import Variety
 from bridge.language import Language
-from bridge.turns.speaker import Speaker
+from bridge.turns.speaker import Role, Speaker
 
 
 class Delivery:
     def __init__(self, speaker: Speaker, variety: Variety, language: Language) -> None:
         self._speaker, self._variety, self._language = speaker, variety, language
+
+    def say_notice(self, reply: Reply) -> None:
+        for clause in self._language.clauses(reply.notice):
+            self._speaker.say(clause, Role.NOTICE)
+        reply.notice = ""
 
     def say_new_lines(self, exchange: Exchange) -> None:
         reply, variety = exchange.reply, self._variety

@@ -2,35 +2,57 @@
 
 from dataclasses import dataclass, field
 
+from bridge.commands import Span
+from bridge.decisions.result import Decisions
 from bridge.dialogue.answer import Answer
-from bridge.dialogue.reply import Reply
-from bridge.dialogue.script import Situation
+from bridge.dialogue.reply import Reply, Situation
 from bridge.knowledge.follow_up import Subject
+from bridge.language import Language
+from bridge.records.memo import Memo
 from bridge.turns.speaker import Clause
 
 _ANSWERABLE_SECONDS = 0.7  # before the end of a yes-or-no question
+_ANSWERABLE_AFTER_A_VALUE_SECONDS = 0.15
 
 
 @dataclass(eq=False)
 class Exchange:
     words: str  # the caller's; empty when the agent speaks unasked
-    reply: Reply
-    situation: Situation | None = None
+    reply: Reply = field(default_factory=Reply)
+    situation: Situation | None = None  # None until the reply has been chosen
     answer: Answer | None = None
-    storing: int | None = None  # the job
+    decisions: Decisions = field(default_factory=Decisions)
+    doubtful_spans: tuple[Span, ...] = ()
+    until: float = 0.0  # the end of the turn's audio
     offers_keys: bool = False
+    deciding: int | None = None  # these three are jobs
+    storing: int | None = None
+    acting: int | None = None
+    has_acted: bool = False
+    stands: bool = False  # it has done what cannot be taken back
+    memos: list[Memo] = field(default_factory=list)  # that it promised
+    news: list[str] = field(default_factory=list)  # lines that give an action's result
+    retellings: int = 0  # of that news, before this one
     interrupted: bool = False
+    locked: bool = False  # it can no longer be interrupted
     clauses: list[Clause] = field(default_factory=list)
     lines_said: int = 0
 
     @property
+    def is_held_back(self) -> bool:
+        """Nothing of the reply may be said yet."""
+        return bool(not self.situation or self.deciding or self.storing or self.reply.memos)
+
+    @property
     def working(self) -> bool:
-        return bool(self.storing or (self.answer and self.answer.working))
+        is_acting = self.acting or self.reply.acts
+        return bool(self.is_held_back or is_acting or (self.answer and self.answer.working))
 
     @property
     def under_way(self) -> bool:
+        unsaid = self.lines_said < len(self.reply.lines)
         unplayed = any(clause.share_heard < 1 for clause in self.clauses)
-        return not self.interrupted and (self.working or unplayed)
+        return not self.interrupted and (self.working or unsaid or unplayed)
 
     @property
     def begun(self) -> bool:
@@ -46,8 +68,13 @@ class Exchange:
 
     @property
     def question_heard(self) -> bool:
-        asked = [each for each in self.clauses if each.text.endswith("?")] or self.clauses
-        return bool(asked) and not self.working and asked[-1].seconds_left <= _ANSWERABLE_SECONDS
+        """A reply that only leaves a question standing, as a hint does, has not asked it."""
+        asked = [each for each in self.clauses if each.text.endswith("?")]
+        ask, is_all_said = self.reply.asks, self.lines_said == len(self.reply.lines)
+        asked = asked if ask and ask.question.wants_yes_or_no else asked or self.clauses
+        ends_on_a_value = ask and ask.ends_on_a_value
+        early = _ANSWERABLE_AFTER_A_VALUE_SECONDS if ends_on_a_value else _ANSWERABLE_SECONDS
+        return bool(asked) and is_all_said and not self.working and asked[-1].seconds_left <= early
 
     @property
     def subject(self) -> Subject | None:
@@ -61,12 +88,10 @@ class Exchange:
         asked = inquiries[-1] if inquiries else self.situation and self.situation.ask.meant
         return Subject(asked.question, match.passage.heading, match.subject) if asked else None
 
-    def rejects(self, value: str) -> bool:
-        """The caller was being asked to confirm it, and the dialogue has moved on without a yes."""
-        asked, next_ask = self.situation and self.situation.ask.question, self.reply.asks
-        if not (asked and asked.confirming and asked.so_far == value and next_ask):
-            return False
-        return not self.reply.stores and next_ask.question.so_far != value
+    def untold(self, language: Language) -> list[str]:
+        told = {clause.text for clause in self.clauses if clause.share_heard >= 1}
+        sentences = (sentence for line in self.news for sentence in language.sentences(line))
+        return [each for each in sentences if not told.issuperset(language.clauses(each))]
 
     def stop_work(self) -> None:
         if self.answer:

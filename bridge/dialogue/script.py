@@ -1,50 +1,97 @@
-"""The replies that need no search: to stock requests, keys, and answers to our own questions."""
+"""Which reply a turn gets, from its words and the decisions on them. The first that fits wins."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from bridge.agent import Agent
-from bridge.dialogue.directory import Directory
+from bridge.commands import Transfer
+from bridge.decisions.result import Decisions
+from bridge.dialogue.emergency import Emergency
+from bridge.dialogue.guess import says_yes
+from bridge.dialogue.in_step import InStep
+from bridge.dialogue.intents import Intents
 from bridge.dialogue.meaning import is_meant
-from bridge.dialogue.reply import About, Ask, Reply
-from bridge.dialogue.step import ValueStep
+from bridge.dialogue.reaching import Reaching
+from bridge.dialogue.reply import About, LookUp, Reply, Situation
+from bridge.dialogue.requests import ASIDES, Requests
+from bridge.dialogue.screening import are_you_a_person
 from bridge.dialogue.stock import StockReplies
+from bridge.flows.definition import CALL_BACK, MESSAGE, TALK
+from bridge.flows.walk import Walk
 from bridge.language import UNCLEAR, Intent, plain
+from bridge.office.hours_answer import hours_answer
+from bridge.records.memo import MemoKind, MemoState
 from bridge.turns.question import as_word
-from bridge.values.expected import Expected, Kind
 
-_ASIDES = ("hold_on", "repeat", "automated", "slower", "faster")
-_OWN_REQUESTS = ("person", "call_back", *_ASIDES)
-_PACES = (0.7, 0.82, 1.0)  # each "slower" is one step down, and "faster" is back to the last
-
-
-class Situation(NamedTuple):
-    """What a turn is a reply to."""
-
-    ask: Ask
-    heard: bool  # enough of its question was played for a yes or no to answer it
-    last_words: str
-    on_hold: bool
-    repeatable: Reply | None  # None until the caller has had a reply
-    stored: str  # the number that they are to be called back on
-    pace: float
+_OWN_REQUESTS = ("person", "call_back", *ASIDES)
 
 
 class Script:
-    def __init__(self, agent: Agent, stock: StockReplies) -> None:
-        self._language, self._stock, self._phrases = agent.language, stock, agent.language.phrases
-        self._one_goodbye = agent.switches.one_goodbye
-        self._greeting, self._directory = agent.greeting, Directory(agent.targets, agent.language)
-        self._call_back = ValueStep(
-            self._phrases.ask_number,
-            Expected(Kind.PHONE, region=agent.region),
-            agent.language,
-            lambda number: replace(stock.anything_else(self._phrases.will_call), stores=number),
-            stock.give_up_on_a_value,
-        )
+    def __init__(self, agent: Agent, stock: StockReplies, walk: Walk) -> None:
+        self._agent, self._language, self._phrases = agent, agent.language, agent.language.phrases
+        self._stock, self._walk = stock, walk
+        self.requests, self.reaching = Requests(agent, stock), Reaching(agent, stock, walk)
+        self.emergency = Emergency(agent, stock, walk)
+        self._intents = Intents(agent, stock, walk, self.reaching)
+        self._in_step = InStep(agent, walk, self.requests, self.reaching, self._intents)
 
-    def reply_to(self, words: str, situation: Situation) -> Reply | None:
-        """None if it is a question for the documents."""
+    def opening(self, situation: Situation) -> Reply:
+        start = self._agent.flow.start
+        reply = Reply() if start == TALK else self._walk.begin(start, "", situation)
+        return replace(reply.after(self._agent.greeting), notice=self._agent.notice)
+
+    def on_coming_back(self, not_taken: Transfer, situation: Situation) -> Reply:
+        transfers = self._stock.transfers
+        if not_taken.others and transfers.are_possible:
+            return transfers.to_the_next(not_taken)
+        if not_taken.urgent:
+            return self.emergency.not_taken(situation)
+        transfers.unavailable += filter(None, [not_taken.party])
+        transfers.reason = not_taken.reason
+        return self._stock.unavailable(not_taken.party)
+
+    def reply_to(self, words: str, situation: Situation, decisions: Decisions) -> Reply | LookUp:
+        if reply := self.to_an_alarm(words, situation, decisions):
+            return reply
+        reply_or_look_up = self._to_a_person(words, situation, decisions)
+        calendar, stock = self._agent.calendar, self._stock
+        if isinstance(reply_or_look_up, Reply) or not calendar:
+            return reply_or_look_up
+        if not (hours := hours_answer(words, calendar, stock.now, self._language)):
+            return reply_or_look_up
+        reply = stock.inside(situation.ask).after_answer().after(*hours.lines)
+        return reply if hours.outranks_documents else LookUp(reply)
+
+    def to_an_alarm(self, words: str, situation: Situation, decisions: Decisions) -> Reply | None:
+        """Danger or a recording. A message may be either, as it rings nobody."""
+        ask = situation.ask.put_off or situation.ask
+        sounds_recorded = decisions.recording >= self._agent.thresholds.recording
+        is_in_doubt = sounds_recorded or ask.about is About.HUMAN
+
+        def go_on(now: Situation) -> Reply | LookUp:
+            cleared = replace(decisions, recording=0.0, danger=0.0)
+            as_it_was = now._replace(ask=ask, heard=False)
+            reply = self.reply_to(words, as_it_was, cleared)
+            return reply._replace(question=words) if isinstance(reply, LookUp) else reply
+
+        if self.emergency.is_in(decisions, situation):
+            if not is_in_doubt and decisions.danger < self._agent.thresholds.danger_sure:
+                return self.emergency.in_doubt(words, situation, go_on)
+            ring = are_you_a_person(
+                self._language, ask, lambda now: self.emergency.ringing(words, now)
+            )
+            return self.emergency.raised(words, situation, ring if is_in_doubt else None)
+        if sounds_recorded and ask.about is not About.HUMAN and not ask.question.open_ended:
+            return are_you_a_person(self._language, ask, go_on)
+        return None
+
+    def to_held_words(self, words: str, situation: Situation, decisions: Decisions) -> Reply | None:
+        """None unless they matter more than what is being looked up."""
+        alarm = self.to_an_alarm(words, situation, decisions)
+        return alarm or self._intents.to_a_sure_one(words, situation, decisions)
+
+    def _to_a_person(
+        self, words: str, situation: Situation, decisions: Decisions
+    ) -> Reply | LookUp:
         ask = situation.ask
         if ask.question.is_a_call_for_help(words):
             return self._stock.zero(ask)
@@ -56,37 +103,53 @@ class Script:
             return (ask.put_off or ask).again()
         if ask.put_off:
             situation = situation._replace(ask=(ask := ask.put_off), heard=False)
-        if ask.about is About.REASON:
-            return self._to_reason(intent, words, situation)
-        if reply := self.to_a_request_by_name(words):
+        if ask.on_answer and intent not in ASIDES and (reply := ask.on_answer(words, situation)):
             return reply
-        if ask.about is About.VALUE:
-            return self._in_step(intent, words, situation)
-        if self._calls_off(words, situation):
-            return replace(self._stock.anything_else(self._phrases.will_not_call), withdraws=True)
-        if intent == "call_back" and self._stock.can_call_back:
-            return self._call_back.begin(words)
+        if ask.about is About.REASON:
+            return self._to_reason(intent, words, situation) or LookUp()
         if ask.about is About.MEANING and (reply := self._to_meaning(words, situation)):
             return reply
+        if ask.step:
+            situation = situation._replace(ask=ask.step, heard=situation.heard and ask is ask.step)
+            return self._in_step.reply_to(words, situation, decisions)
+        reply = self._by_rule(intent, words, situation)
+        reply = reply or self._in_step.answers.amending(words, situation)
+        if reply := reply or self._unless_about_hours(words, situation, decisions):
+            return reply
+        return LookUp(self._intents.to_an_unsure_one(words, situation, decisions))
+
+    def _by_rule(self, intent: Intent | None, words: str, situation: Situation) -> Reply | None:
+        reaching = self.reaching
+        if reply := reaching.to_an_extension(words, situation) or reaching.to_a_request(
+            words, situation
+        ):
+            return reply
+        if reply := self._to_second_thoughts(words, situation):
+            return reply
+        if intent == "call_back" and (reply := reaching.to_a_call_back(words, situation)):
+            return reply
         if words == UNCLEAR:
-            return replace(ask.again(self._phrases.unclear), understood=False)
-        return self._to_request(intent, words, situation) or self._to_answer(intent, situation)
+            return replace(situation.ask.again(self._phrases.unclear), understood=False)
+        reply = self.requests.reply_to(intent, words, situation)
+        return reply or self._to_an_offer(words, situation) or self._to_answer(intent, situation)
 
-    def to_a_request_by_name(self, words: str) -> Reply | None:
-        """Or to one for the target who was not there just now."""
-        missed = self._stock.transfers.unavailable
-        again = missed and self._language.transfers.try_again.fullmatch(plain(words))
-        target = self._directory.asked_for(words) or (missed[-1] if again else None)
-        return self._stock.person(words, target) if target else None
-
-    def pace_asked_for(self, words: str, pace: float) -> float:
-        if self._language.intent(words) != "slower":
-            return pace
-        return max((each for each in _PACES if each < pace), default=pace)
+    def _unless_about_hours(
+        self, words: str, situation: Situation, decisions: Decisions
+    ) -> Reply | None:
+        """ "Are you open on Tuesday?" is near to booking a visit, and is not that."""
+        calendar = self._agent.calendar
+        reply = self._intents.to_a_sure_one(words, situation, decisions)
+        if reply and calendar and hours_answer(words, calendar, self._stock.now, self._language):
+            return None
+        return reply
 
     def _to_meaning(self, words: str, situation: Situation) -> Reply | None:
         language, ask = self._language, situation.ask
-        if not ask.meant or self._says_bye(words) or language.intent(words) in _OWN_REQUESTS:
+        if (
+            not ask.meant
+            or self.requests.says_bye(words)
+            or language.intent(words) in _OWN_REQUESTS
+        ):
             return None
         meant = is_meant(words, ask.meant.match, ask.meant.question, language)
         return None if meant is None else self._stock.clarified(ask, meant)
@@ -99,93 +162,37 @@ class Script:
                 return f"{said} {answer}".strip()
         return words
 
-    def _to_request(self, intent: Intent | None, words: str, situation: Situation) -> Reply | None:
-        """These mean the same whatever was asked."""
-        ask, phrases = situation.ask, self._phrases
-        match intent:
-            case "person":
-                return self._stock.person(words)
-            case "goodbye":
-                return self._goodbye(words)
-            case "hold_on":
-                return Reply([phrases.take_your_time], ask, grants_time=True)
-            case "automated":
-                return ask.again(phrases.automated)
-            case "repeat":
-                return self._repeat(situation)
-            case "slower":
-                slower = self.pace_asked_for(words, situation.pace)
-                return replace(self._repeat(situation), pace=slower)
-            case "faster":
-                return replace(ask.again(phrases.will_do), pace=_PACES[-1])
-            case "hello":
-                greets = not situation.repeatable and "?" not in words
-                again = (
-                    situation.repeatable and self._language.intent(situation.last_words) == intent
-                )
-                reply = ask.again() if greets or again else ask.again(phrases.still_here)
-                return replace(reply, verbatim=True)
-        return None
-
-    def _repeat(self, situation: Situation) -> Reply:
-        repeatable = situation.repeatable or Reply([self._greeting])
-        if not repeatable.lines:
-            return situation.ask.again()
-        return replace(
-            repeatable, lines=list(repeatable.lines), stores="", pace=None, verbatim=True
-        )
-
-    def _goodbye(self, words: str) -> Reply:
-        """Until the caller has said bye, "actually, there is" may yet follow."""
-        return self._stock.goodbye(not (self._one_goodbye and self._says_bye(words)))
-
     def _to_reason(self, intent: Intent | None, words: str, situation: Situation) -> Reply | None:
         """It is asked once, and whatever is not a request of its own puts the caller through."""
-        stock, ask = self._stock, situation.ask
-        if target := self._directory.asked_for(words, only_in_full=True):
-            is_another = target != ask.target
-            return stock.person(words, target) if is_another else stock.with_reason(target, words)
-        if intent == "stop" or self._directory.refuses(words):
+        stock, ask, directory = self._stock, situation.ask, self._agent.directory
+        found = directory.asked_for(words, only_in_full=True)
+        if found and found.parties and ask.party not in found.parties:
+            return self.reaching.to_a_request(words, situation, only_in_full=True)
+        if intent == "stop" or directory.refuses(words):
             asks_instead = self._language.is_a_question(words.rpartition(", ")[2])
             return None if asks_instead else stock.anything_else()
-        if intent == "call_back" and stock.can_call_back:
-            return self._call_back.begin(words)
-        if intent == "goodbye" and self._says_bye(words):
-            return self._goodbye(words)
-        if intent in _ASIDES or (intent == "hello" and "?" in words):
-            return self._to_request(intent, words, situation)
-        return stock.with_reason(ask.target, "" if intent or words == UNCLEAR else words)
+        if intent == "call_back" and (reply := self.reaching.to_a_call_back(words, situation)):
+            return reply
+        if intent == "goodbye" and self.requests.says_bye(words):
+            return self.requests.goodbye(words)
+        if intent in ASIDES or (intent == "hello" and "?" in words):
+            return self.requests.reply_to(intent, words, situation)
+        return stock.with_reason(ask.party, "" if intent or words == UNCLEAR else words)
 
-    def _in_step(self, intent: Intent | None, words: str, situation: Situation) -> Reply | None:
-        ask, patterns, step = situation.ask, self._language.patterns, self._call_back
-        answer = patterns.after_an_answer.sub("", words)
-        is_a_question = self._language.is_a_question(words)
-        if patterns.never_mind.search(plain(words)):
-            return self._stock.anything_else()
-        if intent == "hold_on":
-            situation = situation._replace(ask=step.keeping(ask, answer))
-        elif intent != "person" and not is_a_question:
-            reply = step.advance(ask, answer, situation.heard)
-            if reply and reply.stores and intent == "goodbye":
-                leaving = self._goodbye(words)
-                lines = [self._phrases.will_call, *leaving.lines]
-                return replace(leaving, lines=lines, stores=reply.stores)
-            if reply:
-                return reply
-        if intent in ("no", "stop") or (intent == "goodbye" and not self._says_bye(words)):
-            return self._stock.anything_else()
-        if intent:
-            return self._to_request(intent, words, situation) or ask.again()
-        return None if is_a_question else step.not_understood(ask)
+    def _to_an_offer(self, words: str, situation: Situation) -> Reply | None:
+        ask = situation.ask
+        if not (situation.heard and says_yes(words, self._language)):
+            return None
+        more = "" if self._language.intent(words) else words
+        if ask.about in (About.CALL_BACK, About.MESSAGE):
+            step = CALL_BACK if ask.about is About.CALL_BACK else MESSAGE
+            return self._walk.begin(step, more, situation, ask.party)
+        return self._stock.person() if ask.about is About.PERSON and "?" not in words else None
 
     def _to_answer(self, intent: Intent | None, situation: Situation) -> Reply | None:
         match intent, situation.ask.about if situation.heard else None:
             case (None | "call_back", _):
                 return None
-            case ("yes" | "okay", About.PERSON):
-                return self._stock.person()
-            case ("yes" | "okay", About.CALL_BACK):
-                return self._call_back.begin("")
             case ("no" | "content", About.ANYTHING_ELSE):
                 return self._stock.goodbye(interruptible=True)
             case ("thanks", _):
@@ -199,11 +206,19 @@ class Script:
             case _:
                 return self._stock.listening().again()
 
-    def _calls_off(self, words: str, situation: Situation) -> bool:
-        patterns, said = self._language.patterns, plain(words)
-        just_promised = situation.repeatable and situation.repeatable.stores and not situation.heard
+    def _to_second_thoughts(self, words: str, situation: Situation) -> Reply | None:
+        patterns, said, memo = self._language.patterns, plain(words), situation.promised
+        if not memo or memo.kind is MemoKind.URGENT:
+            return None
+        is_a_call_back = memo.kind is MemoKind.CALL_BACK
+        just_promised = (
+            situation.repeatable and situation.repeatable.promises and not situation.heard
+        )
         regrets = just_promised and patterns.never_mind.search(said)
-        return bool(situation.stored and (regrets or patterns.calls_off.search(said)))
-
-    def _says_bye(self, words: str) -> bool:
-        return bool(self._language.patterns.farewell.search(words))
+        if not (regrets or (is_a_call_back and patterns.calls_off.search(said))):
+            return None
+        phrases = self._phrases
+        reply = self._stock.anything_else(
+            phrases.will_not_call if is_a_call_back else phrases.will_not_pass_on
+        )
+        return replace(reply, memos=(replace(memo, state=MemoState.WITHDRAWN),))

@@ -18,6 +18,7 @@ class Load:
 class Start:
     method: str
     arguments: tuple[Any, ...]
+    cuts_in: bool = False  # it takes one step, which may come between two of another job's
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from bridge import events
 from bridge.agent import Agent
 from bridge.audio.music import read_music
 from bridge.audio.pcm import Samples
-from bridge.commands import Search, Write
+from bridge.commands import Decide, Search, Write
 from bridge.dialogue.fixed import fixed_phrases
 from bridge.dialogue.prompt import prefix_for
 from bridge.engines.messages import Load, Start
@@ -24,6 +24,7 @@ from bridge.values.expected import Expected
 
 _MOST_THREADS = 4
 _JOB_SECONDS = 10.0
+_DECIDE_SECONDS = 4.0  # then the call goes on by rules alone
 _SEARCH_SECONDS = 25.0  # the caller has music meanwhile
 VOICE_VARIATION = 0.33  # half of Piper's usual, which slurs words on a phone line
 _SPEECH_BEFOREHAND_SECONDS = 300  # for each agent; the rest is rendered when it is asked for
@@ -78,11 +79,14 @@ class Engines:
         return cast(Transcript, await self.scheduler.run("whisper", job, _JOB_SECONDS))
 
     async def think(
-        self, agent: Agent, work: Search | Write, tell: Callable[[Event], None]
+        self, agent: Agent, work: Decide | Search | Write, tell: Callable[[Event], None]
     ) -> None:
         """Tells how long it will take, and then what came of it."""
         job, run = work.job, self.scheduler.run
-        if isinstance(work, Search):
+        if isinstance(work, Decide):
+            start = Start("decide", (agent.name, work.words), cuts_in=True)
+            tell(events.Decided(job, await run("search", start, _DECIDE_SECONDS)))
+        elif isinstance(work, Search):
             start = Start("search_deeply" if work.deep else "search", (agent.name, work.wordings))
             tell(events.Forecast(job, self._forecast("search", start)))
             tell(events.Found(job, await run("search", start, _SEARCH_SECONDS)))

@@ -2,7 +2,7 @@
 
 Engines whose threads run at once slow each other far more than twofold, so only `slots` steps run
 at a time. After every step the first engine, in order of priority, that has work goes next.
-Within an engine jobs run in the order they came.
+Within an engine jobs run in the order they came, but for those that cut in.
 """
 
 import asyncio
@@ -116,7 +116,8 @@ class Scheduler:
         for lane in self._lanes.values():
             if sum(each.holds_slot for each in self._lanes.values()) >= self._slots:
                 return
-            job = next((job for job in lane.jobs if not job.result.done()), None)
+            waiting = (job for job in lane.jobs if not job.result.done())
+            job = min(waiting, key=lambda job: not job.start.cuts_in, default=None)
             if job and lane.worker and not lane.stepping:
                 lane.worker.send(Continue() if job.begun else job.start)
                 job.begun, lane.stepping, lane.holds_slot = True, job, True

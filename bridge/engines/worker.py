@@ -39,6 +39,8 @@ def serve(channel: socket.socket) -> NoReturn:
                 os.nice(request.niceness)
                 engine = pkgutil.resolve_name(request.factory)(*request.arguments)
                 reply = Finished(None)
+            elif isinstance(request, Start) and request.cuts_in:
+                reply = _step(_run(engine, request))
             else:
                 if isinstance(request, Start):
                     job = _run(engine, request)

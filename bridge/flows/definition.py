@@ -1,21 +1,34 @@
 """The tables of a flow.toml."""
 
+import re
+from collections.abc import Iterator
 from datetime import date
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StrictBool, model_validator
 
 from bridge.actions.definition import Action
-from bridge.tomlfile import Table, matching
+from bridge.records.memo import MemoKind
+from bridge.tomlfile import Table, matching, one_or_more, unquoted
 from bridge.values.expected import Expected, Kind
 
 TALK = "talk"  # the step in which the caller leads, and questions are answered
+MESSAGE, CALL_BACK, URGENT = "message", "call_back", "urgent"  # built-in steps that rules lead to
+HOURS, OPENS = "hours", "opens"  # a branch and a blank that come from the calendar
+DIALPLAN = "dialplan."  # opens a branch on a variable that is passed in
+DECLINED = "no"  # the outcome of a `confirm` that the caller turns down
+BLANK = re.compile(r"\{([^{}]*)\}")
+_DEEDS = ("branch", "action", "leave", "transfer", "end")
 
 Name = Annotated[str, matching(r"[a-z][a-z0-9_]{0,39}", "lower-case letters, digits and _")]
 Sentence = Annotated[str, Field(pattern=r"\w", max_length=1000)]
-_one_needs_no_list = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
-Names = Annotated[tuple[Name, ...], _one_needs_no_list, Field(max_length=20)]
-Wordings = Annotated[tuple[Sentence, ...], _one_needs_no_list, Field(max_length=200)]
+Whom = Annotated[Sentence, unquoted]  # a name, a team or an extension
+Names = Annotated[tuple[Name, ...], one_or_more, Field(max_length=20)]
+Wordings = Annotated[tuple[Sentence, ...], one_or_more, Field(max_length=200)]
+
+
+def blanks(template: str | None) -> set[str]:
+    return {name.strip() for name in BLANK.findall(template or "")}
 
 
 class Intent(Table):
@@ -39,7 +52,7 @@ class Value(Table):
     )
     past: StrictBool = False  # a date with a year, such as a birthday
     when_open: StrictBool = False
-    optional: StrictBool = False
+    from_request: StrictBool = False  # the words that began the flow may be this text
     keep: StrictBool = False  # for the rest of the call
 
     def expected(self, region: str, today: date | None = None) -> Expected:
@@ -52,6 +65,7 @@ class Value(Table):
             "length": (Kind.DIGITS, Kind.CODE),
             "choices": (Kind.CHOICE,),
             "past": (Kind.DATE,),
+            "from_request": (Kind.TEXT,),
             "when_open": (Kind.DATE, Kind.TIME),
         }
         for key, suited in kinds.items():
@@ -65,17 +79,50 @@ class Value(Table):
 class Step(Table):
     say: Sentence | None = None
     forget: Names = ()
+    use: dict[Name, Name] = Field(default_factory=dict)  # each value takes that of another
     ask: Names = ()
-    branch: Name | None = None
+    optional: Names = ()
+    wording: dict[Name, Sentence] = Field(default_factory=dict)  # in place of a value's `ask`
+    branch: Sentence | None = None
     confirm: Sentence | None = None
     action: Name | None = None
-    leave: Literal["message", "call_back", "urgent"] | None = None
-    to: Sentence | None = None  # whom it is left for
-    transfer: Sentence | None = None
+    leave: MemoKind | None = None
+    to: Whom | None = None  # whom it is left for
+    transfer: Whom | None = None
     end: StrictBool = False
     on: dict[str, Name] = Field(default_factory=dict, max_length=50)  # by branch or outcome
     amend: Name | None = None  # for a correction that comes just after the action
     then: Name = TALK
+
+    @property
+    def deed(self) -> str | None:
+        return next((key for key in _DEEDS if getattr(self, key)), None)
+
+    @property
+    def leads_to(self) -> list[str]:
+        usual = [] if self.transfer or self.end else [self.then]
+        return [*usual, *self.on.values(), *filter(None, [self.amend])]
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        deeds = [key for key in _DEEDS if getattr(self, key)]
+        if len(deeds) > 1:
+            raise ValueError(f"expected {deeds[0]} or {deeds[1]}: give each a step of its own")
+        needs = {
+            "to": ("leave",),
+            "amend": ("action",),
+            "on": ("branch", "action", "confirm"),
+            "branch": ("on",),
+        }
+        for key, others in needs.items():
+            if getattr(self, key) and not any(getattr(self, other) for other in others):
+                raise ValueError(f"{key}: expected {' or '.join(others)} beside it")
+        if "then" in self.model_fields_set and (self.transfer or self.end):
+            raise ValueError(f"then: nothing can follow {deeds[0]}")
+        for key in ("optional", "wording"):
+            if stray := [name for name in getattr(self, key) if name not in self.ask]:
+                raise ValueError(f"{key}: expected only what ask lists, got {stray[0]!r}")
+        return self
 
 
 class Flow(Table):
@@ -84,3 +131,18 @@ class Flow(Table):
     values: dict[Name, Value] = Field(default_factory=dict, max_length=200)
     actions: dict[Name, Action] = Field(default_factory=dict, max_length=100)
     steps: dict[Name, Step] = Field(default_factory=dict, max_length=500)
+
+    def ahead(self, name: str) -> Iterator[Step]:
+        """That step, and those that follow if all goes well."""
+        seen = set()
+        while name in self.steps and name not in seen:
+            seen.add(name)
+            yield (step := self.steps[name])
+            name = step.then
+
+    def action_at(self, step: str) -> Action:
+        return self.actions[self.steps[step].action or ""]
+
+    def over(self, other: "Flow") -> "Flow":
+        tables = ("intents", "values", "actions", "steps")
+        return self.model_copy(update={t: getattr(other, t) | getattr(self, t) for t in tables})

@@ -61,6 +61,7 @@ class TransferPatterns(Table):
     only_asks_about: Pattern
     gives_a_reason: Pattern
     try_again: Pattern
+    leaves_word: Pattern
     withheld: Pattern
     spellings: Rewrites
     choosing: Choosing

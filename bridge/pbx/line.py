@@ -1,6 +1,7 @@
 """What a call needs from a PBX, and what it gives back, whatever the protocol."""
 
 import asyncio
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -12,6 +13,7 @@ from bridge.commands import Outcome, Transfer
 from bridge.errors import ProtocolError
 
 KEYS = frozenset("0123456789*#ABCD")
+_PHONE_NUMBER = re.compile(r"\+?[0-9 ().-]{2,24}")
 Variables = Mapping[str, str]
 
 
@@ -21,6 +23,12 @@ class Caller:
 
     number: str = ""
     name: str = ""
+
+    @property
+    def digits(self) -> str:
+        """Empty if the number is withheld, or is no phone number."""
+        digits = re.sub("[^0-9+]", "", self.number) if _PHONE_NUMBER.fullmatch(self.number) else ""
+        return digits if digits.strip("+0") else ""
 
 
 class Stage(StrEnum):

@@ -2,9 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 
 from bridge.audio.pcm import Samples
 from bridge.config import Config
@@ -44,7 +43,7 @@ class Post:
 
     def keep(
         self, memo: Memo, origin: Origin, audio: Samples | None, rate: int
-    ) -> Coroutine[Any, Any, None]:
+    ) -> asyncio.Future[None]:
         """Await it to know that the memo is on the disk; it raises StorageError if it is not.
 
         The write is queued by the call itself, so even a task that is cancelled before it starts
@@ -66,8 +65,4 @@ class Post:
 
         written = self._clerk.do(write)
         written.add_done_callback(send_on)
-        return _shielded(written)
-
-
-async def _shielded(written: asyncio.Future[None]) -> None:
-    await asyncio.shield(written)
+        return asyncio.shield(written)

@@ -14,6 +14,14 @@ class Due(NamedTuple):
     act: Callable[[float], None]
 
 
+class Said(NamedTuple):
+    """A turn that has been confirmed."""
+
+    words: str
+    doubtful_spans: tuple[Span, ...] = ()  # all of its audio, if that is worth hearing again
+    until: float = 0.0  # the end of its audio
+
+
 class ReplyState(NamedTuple):
     """Where the latest reply stands. A filler is no reply."""
 
@@ -35,7 +43,7 @@ class Dialogue(Protocol):
 
     def draft(self, words: str) -> None: ...
 
-    def answer(self, words: str, doubtful_spans: tuple[Span, ...], offer_keys: bool) -> None:
+    def answer(self, said: Said, offer_keys: bool) -> None:
         """If a reply is still being worked out, the words join it."""
 
     def can_hold(self, words: str) -> bool:

@@ -185,7 +185,7 @@ class Floor:
             self._stray_interruptions = 0
         beset = self._stray_interruptions >= _BACKGROUND_TALK_AFTER
         was_holding = self._cover.is_holding
-        self._dialogue.answer(words, self.turn.doubtful_spans, offer_keys=beset)
+        self._dialogue.answer(self.turn.said, offer_keys=beset)
         self.turn.close()
         self.take(now)
         if was_holding:

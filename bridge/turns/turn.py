@@ -6,6 +6,7 @@ from itertools import pairwise
 from bridge.commands import Cancel, Outbox, Recognise, Span
 from bridge.events import Transcript
 from bridge.language import UNCLEAR, Language, plain
+from bridge.turns.contract import Said
 from bridge.turns.cues import Cues
 from bridge.turns.question import as_word
 from bridge.values.expected import Expected
@@ -79,10 +80,11 @@ class Turn:
         )
 
     @property
-    def doubtful_spans(self) -> tuple[Span, ...]:
-        """All of a short turn's audio, if it is worth hearing again."""
+    def said(self) -> Said:
         first, *others = self._pieces
-        return tuple(first.spans) if first.heard.doubtful and not others else ()
+        doubtful = tuple(first.spans) if first.heard.doubtful and not others else ()
+        ends = (span.end for piece in self._pieces for span in piece.spans)
+        return Said(self.words, doubtful, max(ends, default=0.0))
 
     @property
     def recognising_since(self) -> float | None:

@@ -34,7 +34,7 @@ def read(text: str, language: Language, judge: Judge, *, letters: bool = False) 
 
 
 def without_examples(text: str, language: Language) -> str:
-    """With "B" in place of "B as in boy"."""
+    """ "B as in boy" becomes "B"."""
     return language.values.dictation.example.sub(lambda found: f" {found['letter'].upper()} ", text)
 
 

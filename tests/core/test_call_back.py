@@ -171,6 +171,9 @@ def test_hello_and_a_side_question_come_back_to_the_step(asked):
 def test_repeated_failure_offers_the_keypad_and_then_a_person(asked):
     replies = [asked.ask("Purple monkey dishwasher.") for _ in range(4)]
     assert ["keypad" in reply for reply in replies] == [False, True, True, False]
+    assert "put you through" in replies[-1]
+    asked.press("1")
+    asked.reply()
     assert asked.ending.outcome is Outcome.TRANSFER
 
 
@@ -193,7 +196,7 @@ def test_if_it_cannot_be_stored_nothing_is_promised_and_a_person_takes_over(read
 
 
 def test_an_agent_that_takes_no_call_backs_promises_none(desk):
-    call = World(replace(desk, call_back=False), can_transfer=False)
+    call = World(replace(desk, call_back=False, messages=False), can_transfer=False)
     call.let_finish()
     assert call.ask("Can you call me back?") == "Sorry, I don't know that. Is there anything else?"
 

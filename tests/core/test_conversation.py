@@ -176,6 +176,7 @@ def test_a_caller_whom_we_cannot_hear_is_told(call):
 
 def test_a_call_at_its_time_limit_goes_to_a_person(desk):
     call = World(replace(desk, timing=Timing(max_call=10)))
+    call.say("When is the rent due?")
     call.wait(20)
     assert "Sorry, this call has reached its time limit." in call.finished
     assert call.ending.outcome is Outcome.TRANSFER

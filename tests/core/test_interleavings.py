@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from world import World
 
 from bridge import commands, events
-from bridge.core import Core
 from bridge.dialogue.briefing import LONGEST_SECONDS, Briefing
 from bridge.language import UNCLEAR, load_language
+from bridge.office.directory import Directory
 from bridge.pbx.line import Caller
 from bridge.routes import Route
 from bridge.values.expected import Expected, Kind
@@ -31,7 +31,7 @@ WORDS = [
 ]
 WORDS += ["Is there a gym?", "How are you?", "Rent and laundry?", "It was late,", "Slower!"]
 DICTATION = ["Call me back.", "412", "555 0199.", "412 555 0199.", "Yes.", "That's right.", "No."]
-ENGINES = ["Recognise", "Search", "Deep", "Write", "Say"]
+ENGINES = ["Recognise", "Decide", "Search", "Deep", "Write", "Say"]
 ENGLISH = load_language("en")
 FILLERS = [
     text
@@ -96,14 +96,14 @@ def test_a_call_never_hangs_and_ends_once_and_replays_exactly(desk, can_transfer
     assert not call.music or not call.music[-1][1] or call.ending.outcome != "done"
     jobs = [command.job for command in call.of_kind(commands.Work)]
     assert len(jobs) == len(set(jobs))
-    again = Core(call.agent, can_transfer)
+    again = call.new_core()
     assert all(again.handle(at, event) == issued for at, event, issued in call.core.log)
 
 
 @settings(max_examples=800)
 @given(st.lists(harmless_moves, max_size=15), st.sampled_from(QUESTIONS))
 def test_the_last_question_is_answered_and_nothing_stale_is_said(desk, script, question):
-    call = play(replace(desk, call_back=False), False, script)
+    call = play(replace(desk, call_back=False, messages=False), False, script)
     call.say(question)
     asked_at, call.draft = call.now, ""
     call.wait(200)
@@ -118,11 +118,17 @@ def test_the_last_question_is_answered_and_nothing_stale_is_said(desk, script, q
         each.sentences[0] for each in desk.passages if each.heading.lower() in searched.lower()
     ]
     # While Whisper is slow, the agent cannot know yet that it has been interrupted.
+    later_jobs = {getattr(command, "job", 0) for at, command in call.issued if at >= asked_at}
+    cancelled = {
+        command.job
+        for at, command in call.issued
+        if at <= asked_at and isinstance(command, commands.Cancel)
+    }
     known_at = min(
         at
         for at, event, _ in call.core.log
-        if at >= asked_at
-        and isinstance(event, events.Recognised)
+        if isinstance(event, events.Recognised)
+        and event.job in later_jobs - cancelled
         and event.transcript.text.endswith(heard)
     )
     said = [text for at, text in call.started if at >= min(known_at, asked_at + 2.9)]
@@ -158,7 +164,7 @@ def test_no_number_is_stored_before_its_read_back_has_been_played(desk, script, 
     call = play(desk, True, opening + [("say", "412 555 0199.", 1)] * read_back + script)
     call.wait(200)
     for at, command in call.issued:
-        if isinstance(command, commands.Store) and not command.withdrawn:
+        if isinstance(command, commands.Store) and command.memo.state == "complete":
             *_, (_, value), (_, question) = [
                 (began, text)
                 for began, text in call.started
@@ -166,7 +172,8 @@ def test_no_number_is_stored_before_its_read_back_has_been_played(desk, script, 
             ]
             assert question == "Is that right?"
             assert value in call.finished
-            assert value == f"I have {spoken(Expected(Kind.PHONE), command.number, desk.language)}."
+            number = command.memo.values["phone"]
+            assert value == f"I have {spoken(Expected(Kind.PHONE), number, desk.language)}."
 
 
 REQUESTS = ["Maria, please!", "Billing about my rent!", "Try again!", "Never mind!", "A person!"]
@@ -184,7 +191,7 @@ def test_transfers_go_only_to_targets_and_ask_each_at_most_once(desk, script):
     warm = {"Maria": 1, "billing": 2, "operator": 3}
     tables = {name: {"extension": extension, "warm": True} for name, extension in warm.items()}
     targets = tuple(Route(fallback=9, targets=tables).targets.values())
-    call = play(replace(desk, targets=targets), True, script)
+    call = play(replace(desk, directory=Directory((), targets, desk.language)), True, script)
     call.wait(200)
     *held, last = call.of_kind(commands.EndCall)
     assert call.ending is last
@@ -193,7 +200,7 @@ def test_transfers_go_only_to_targets_and_ask_each_at_most_once(desk, script):
     assert all(transfer.target in targets for transfer in transfers)
     asked = [transfer.target for transfer in transfers if transfer.warm]
     assert len(asked) == len(set(asked))
-    again = Core(call.agent, True)
+    again = call.new_core()
     assert all(again.handle(at, event) == issued for at, event, issued in call.core.log)
 
 

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 import pytest
-from world import World
+from world import MONDAY_MORNING, World
 
 from bridge import events
 from bridge.commands import Outcome
 from bridge.dialogue.briefing import introduction
-from bridge.dialogue.directory import Directory
+from bridge.office.directory import Directory
 from bridge.pbx.line import Caller
 from bridge.routes import Route
 
@@ -28,7 +28,8 @@ NOT_THERE = "Sorry, nobody could take your call just now. Would you like someone
 
 
 def agent_with(desk, targets):
-    return replace(desk, targets=tuple(Route(fallback=100, targets=targets).targets.values()))
+    listed = tuple(Route(fallback=100, targets=targets).targets.values())
+    return replace(desk, directory=Directory((), listed, desk.language), messages=False)
 
 
 @pytest.fixture
@@ -90,8 +91,9 @@ def where(call):
     ],
 )
 def test_only_a_request_names_a_target(desk, words, extension):
-    target = Directory(agent_with(desk, TARGETS).targets, desk.language).asked_for(words)
-    assert (target and target.extension) == extension
+    found = agent_with(desk, TARGETS).directory.asked_for(words)
+    extensions = [party.targets[0].extension for party in found.parties] if found else []
+    assert extensions == ([extension] if extension else [])
 
 
 def test_a_blind_transfer_is_announced_to_its_end_whatever_the_caller_does(call):
@@ -109,8 +111,9 @@ def test_a_name_that_only_the_second_hearing_gets_is_put_through(call):
     assert where(call)[0] == "205"
 
 
-def test_a_name_that_is_not_configured_goes_to_the_fallback(call):
-    call.ask("Put me through to extension 900.")
+def test_a_name_that_is_not_configured_is_never_dialled(call):
+    assert "can't find that" in call.ask("Put me through to extension 900.")
+    call.ask("Yes.")
     assert where(call) is None
 
 
@@ -257,4 +260,4 @@ def test_who_the_person_is_told_is_calling(desk, number, name, who):
 
 @pytest.mark.parametrize(("hours", "is_closed"), [(" Closed", True), ("open", False), ("", False)])
 def test_a_value_from_the_dialplan_chooses_the_greeting(desk, hours, is_closed):
-    assert ("closed" in desk.given({"hours": hours}).greeting) == is_closed
+    assert ("closed" in desk.given({"hours": hours}, MONDAY_MORNING).greeting) == is_closed

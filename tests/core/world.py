@@ -4,10 +4,13 @@ import heapq
 import itertools
 import math
 from dataclasses import replace
+from datetime import datetime
 
 from bridge import commands, events
+from bridge.actions.definition import Result
 from bridge.commands import Span
 from bridge.core import Core
+from bridge.decisions.wording import by_words_alone
 from bridge.dialogue.fixed import fixed_phrases
 from bridge.events import Transcript
 from bridge.knowledge.finding import CLOSE_ABOVE, SURE_ABOVE, Finding, Match
@@ -15,9 +18,14 @@ from bridge.knowledge.subject import subject_of
 
 RENT = "Rent is due on the first of the month."
 RUBBISH = "Rubbish is collected on Tuesday."
+RESULTS = {
+    "book": Result(values={"reference": "482193"}),
+    "look_up": Result(values={"day": "2027-01-05", "time": "15:00"}),
+}
 SECONDS_A_WORD = 0.3
 PAUSE_NOTICED_AFTER = 0.1
 HUM_NOTICED_AFTER = 0.16
+MONDAY_MORNING = datetime(2027, 1, 4, 10)
 
 
 class ByPunctuation:
@@ -28,9 +36,16 @@ class ByPunctuation:
 
 
 class World:
-    def __init__(self, agent, can_transfer=True):
-        agent = replace(agent, turn_model=ByPunctuation())
-        self.agent, self.core, self.now = agent, Core(agent, can_transfer), 0.0
+    def __init__(self, agent, can_transfer=True, caller_id="", at=MONDAY_MORNING):
+        began = at.replace(tzinfo=agent.time_zone)
+        self.agent = agent = replace(agent, turn_model=ByPunctuation()).given(
+            agent.passed_in, began
+        )
+        self.new_core = lambda: Core(agent, can_transfer, began, caller_id)
+        self.core, self.now = self.new_core(), 0.0
+        self.decisions = {}  # for some words; by default, an intent is sure if they describe it
+        self.results = {}  # of the actions, in turn, by their names
+        self.memos = {}  # by number
         self.delays = {"Recognise": 0.15, "Search": 0.1, "Deep": 0.5, "Write": 0.1, "Say": 0}
         self.failing = set()
         self.misheard = {}  # what a quick hearing makes of some words
@@ -43,7 +58,7 @@ class World:
         self.issued = []  # (time, command)
         self.started = []  # (time, text) of each clause that began to play
         self.finished = []
-        self.stored = []
+        self.heard_out = []  # (time, text) of each clause that was played to its end
         self.silent_renderings = 0
         self.ending = None
         self.paused = False
@@ -118,6 +133,7 @@ class World:
                 self.played.append((self._playing_since, self.now))
                 self._playing_since = None
                 self.finished.append(text)
+                self.heard_out.append((self.now, text))
                 self._tell(events.Played(job, 1.0, 0.0))
             elif self._pending and soonest == self._pending[0][0]:
                 self._tell(heapq.heappop(self._pending)[2])
@@ -129,8 +145,27 @@ class World:
     def expects_an_event(self):
         return bool(self._pending) or self._playing_since is not None
 
+    @property
+    def stored(self):
+        """The numbers that are to be called back."""
+        standing = [each for each in self.memos.values() if each.state == "complete"]
+        return [each.values["phone"] for each in standing if each.kind == "call_back"]
+
+    @property
+    def acts(self):
+        steps = self.agent.flow.steps
+        return [(steps[act.step].action, dict(act.arguments)) for act in self.of_kind(commands.Act)]
+
     def of_kind(self, kind):
         return [command for _, command in self.issued if isinstance(command, kind)]
+
+    def last_input_before(self, time):
+        inputs = [
+            event.key if isinstance(event, events.KeyPressed) else event.transcript.text
+            for at, event, _ in self.core.log
+            if at <= time and isinstance(event, events.KeyPressed | events.Recognised)
+        ]
+        return [each for each in inputs if each][-1]
 
     def said_after(self, time):
         return [text for at, text in self.started if at > time]
@@ -197,9 +232,15 @@ class World:
                 self._clips.insert(at, [job, text, 0.0, self.now + delay])
                 if delay:
                     self._later(delay, events.TimePassed())
-            case commands.Store(job, number, withdrawn):
-                (self.stored.remove if withdrawn else self.stored.append)(number)
+            case commands.Decide(job, words):
+                self._later(delay, events.Decided(job, self._decide(words)))
+            case commands.Store(job, memo):
+                self.memos[memo.number] = memo
                 self._later(0.01, events.Stored(job))
+            case commands.Act(job, step):
+                action = self.agent.flow.steps[step].action
+                result = (self.results.get(action) or [RESULTS.get(action, Result())]).pop(0)
+                self._later(delay, events.Acted(job, result))
             case commands.Cancel(job):  # a result that is already on its way still arrives
                 if self._clips and self._clips[0][0] == job:
                     self._playing_since = None
@@ -217,6 +258,15 @@ class World:
                 self.paused = False
             case commands.EndCall():
                 self.ending = command
+
+    def _decide(self, words):
+        said = words.lower()
+        intents = self.agent.flow.intents.items()
+        named = [name for name, each in intents if each.description in said]
+        usual = replace(
+            by_words_alone(words, self.agent.language), intents=dict.fromkeys(named[:1], 1)
+        )
+        return self.decisions.get(words, usual)
 
     def _find(self, question, deep):
         """A passage answers if the question names its heading."""

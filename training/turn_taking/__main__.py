@@ -18,7 +18,7 @@ import texts
 import words_model
 
 from bridge import shipped
-from bridge.agent import load_agent
+from bridge.agent_folder import load_agent
 from bridge.cli.tables import print_table
 from bridge.harness.turntaking import Judged, score, wait_of
 from bridge.turns.model import FILE_NAME

@@ -12,7 +12,7 @@ import numpy as np
 import texts
 
 from bridge import shipped
-from bridge.agent import load_agent
+from bridge.agent_folder import load_agent
 from bridge.audio import pcm
 from bridge.audio.pcm import MODEL_RATE
 from bridge.config import Config
