@@ -170,7 +170,7 @@ class Call:
         caller, listener, memo = self._arrival.caller, self._listener, command.memo
         origin = Origin(logs.call_id.get(), self._agent.name, caller.number, caller.name)
         audio = listener.reel.since(command.since) if listener else None
-        log.info("leaving a %s, %s", memo.kind, memo.state)
+        log.info("storing a memo: %s, %s", memo.kind, memo.state)
         return self._post.keep(memo, origin, audio, listener.tape.rate if listener else 0)
 
     async def _told_of(self, job: int, kept: Awaitable[None]) -> None:

@@ -30,8 +30,13 @@ timing.check_in_after = 3
 """
 
 
+@pytest.fixture(scope="package")
+def data_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("data")
+
+
 @pytest_asyncio.fixture(scope="package", loop_scope="session")
-async def server(tmp_path_factory):
+async def server(tmp_path_factory, data_folder):
     agents = {}
     for name, settings in zip(NAMES, (QUICK_AGENT, IMPATIENT_AGENT, FORMAL_AGENT), strict=True):
         agents[name] = shutil.copytree(shipped.AGENTS / "desk", tmp_path_factory.mktemp(name) / "a")
@@ -41,7 +46,7 @@ async def server(tmp_path_factory):
         listen=listen,
         websocket=WebSocket(port=0, password=PASSWORD),
         agents=agents,
-        data_folder=tmp_path_factory.mktemp("data"),
+        data_folder=data_folder,
     )
     async with serving(config) as running:
         yield running

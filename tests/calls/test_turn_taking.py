@@ -16,6 +16,7 @@ from peers import dialled_through_agi, until, worker_process
 
 from bridge.audio.pcm import MODEL_RATE
 from bridge.harness.phone import Connection
+from bridge.records.store import Store
 
 pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.timeout(400)]
 
@@ -50,6 +51,7 @@ def scenarios(sounds):
             "desk",
             [
                 CALL_ME,
+                {"say": "No."},
                 {"press": "203", "overlap": 0.5, "listen": False},
                 {"say": "Seven five seven.", "expect": ["take your time"]},
                 {"pause": 0, "expect": ["rest of the number"]},
@@ -227,10 +229,13 @@ async def test_the_murmur_is_all_that_is_said_inside_the_story(recordings):
     assert ended - began < 1  # its length, which no load changes
 
 
-async def test_only_the_confirmed_numbers_are_stored(recordings, server):
-    requests, damaged = server.switchboard.services.call_backs.read()
-    assert sorted(request.number for request in requests) == ["2037578899", "4125550199"]
-    assert ({request.caller_number for request in requests}, damaged) == ({"5550123"}, [])
+async def test_only_the_confirmed_numbers_are_stored(recordings, data_folder):
+    with Store(data_folder) as store:
+        records = list(store.records())
+    assert sorted(each.memo.values["phone"] for each in records) == ["2037578899", "4125550199"]
+    assert {(each.origin.caller_number, each.memo.state) for each in records} == {
+        ("5550123", "complete")
+    }
 
 
 async def test_s4_a_stalled_engine_is_covered_and_the_answer_still_comes(converse, caplog):

@@ -67,11 +67,11 @@ async def voicemail_cannot_take_a_warm_transfer(dial, **_):
 async def a_value_goes_in_and_keyed_digits_come_out_after_a_hang_up(dial, pbx, **_):
     caller = await dial(numbers.DESK_WHEN_CLOSED)
     await caller.hears(CLOSED_GREETING)
-    await ask(caller, "Please call me back.", PHRASES.ask_number)
+    await ask(caller, "Please call me back.", "Shall I use that number?")
     await caller.press("4125550199")
     await caller.hears(PHRASES.is_that_right)
     await caller.press("1")
-    await caller.hears(PHRASES.will_call)
+    await caller.hears("Someone will call you back.")
     caller.hang_up()
     variables = (await logged(pbx, rf"WARNING[][].* hung up {caller.number} (\S*)\s"))[1]
     assert variables == "closed-4125550199"

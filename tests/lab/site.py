@@ -13,6 +13,7 @@ from bridge.dialplan import Pbx, render
 from lab import freeswitch, relay
 from lab.asterisk import Asterisk
 from lab.freeswitch import FreeSwitch
+from lab.mailbox import Mailbox
 from lab.numbers import DESK
 from lab.party import Party
 from lab.processes import ServeProcess, free_port
@@ -26,12 +27,20 @@ GREETING, CLOSED_GREETING = "Elm Court desk, how can I help?", "The office is sh
 _AGENT = f"""
 greeting = "{GREETING}"
 call_back = true
+messages = false
 timing.check_in_after = 60
 when.hours.closed.greeting = "{CLOSED_GREETING}"
 """
 _SETTINGS = """
 max_calls = 100
 data_folder = "data"
+messages.hold_seconds = 0
+
+[mail]
+host = "127.0.0.1"
+port = {mail_port}
+sender = "phone@example.com"
+to = "desk@example.com"
 
 [agents]
 desk = "desk"
@@ -40,6 +49,9 @@ looping = "small"
 lost = "small"
 circular = "small"
 bakery = "{bakery}"
+shipped-desk = "{shipped}/desk"
+receptionist = "receptionist"
+after-hours = "{shipped}/after-hours"
 
 [listen]
 {listen}
@@ -85,6 +97,18 @@ targets.operator = {{ extension = 299, warm = true }}
 extension = 7004
 fallback = 100
 targets.operator = {{ extension = 901, warm = true }}
+
+[routes.shipped-desk]
+extension = 7005
+fallback = 100
+
+[routes.receptionist]
+extension = 7006
+fallback = 100
+
+[routes.after-hours]
+extension = 7007
+fallback = 100
 """
 # As docs/asterisk.md has it.
 _BARE = """exten => _700[0-4],1,Dial(AudioSocket/{address}/${{UUID()}}/c(slin),,g)
@@ -97,17 +121,27 @@ class Site:
         self.folder, self.pbxs = folder, {}
         self._stack = contextlib.ExitStack()
         self._numbers = map(str, itertools.count(5550100))
-        (shutil.copytree(shipped.AGENTS / "desk", folder / "desk") / "agent.toml").write_text(
-            _AGENT
-        )
+        at_any_hour = shutil.ignore_patterns("hours.csv", "flow.toml")
+        desk = shutil.copytree(shipped.AGENTS / "desk", folder / "desk", ignore=at_any_hour)
+        (desk / "agent.toml").write_text(_AGENT)
         bakery = Path(__file__).with_name("bakery")
         (shutil.copytree(bakery, folder / "small") / "agent.toml").write_text(_AGENT)
+        receptionist = shutil.copytree(shipped.AGENTS / "receptionist", folder / "receptionist")
+        (receptionist / "hours.csv").write_text("day,hours\ndaily,24 hours\n")
+        self.mailbox = Mailbox()
         _make_certificate(folder, host)
         listen = f'host = "{host}"\nallow = "{pbx_host}"'
         ports = [free_port() for _ in range(5)]
         self.config_file = folder / "turnbridge.toml"
         self.config_file.write_text(
-            _SETTINGS.format(ports=ports, bakery=bakery, listen=listen, pbx_host=pbx_host)
+            _SETTINGS.format(
+                shipped=shipped.AGENTS,
+                mail_port=self.mailbox.port,
+                ports=ports,
+                bakery=bakery,
+                listen=listen,
+                pbx_host=pbx_host,
+            )
         )
         self.config = load_config(self.config_file)
 
@@ -128,7 +162,8 @@ class Site:
                 await asyncio.to_thread(process.wait_until_ready)
             if "ami" in adapters:
                 await asyncio.to_thread(self.server.wait_for, "AMI at .*: connected")
-            yield self
+            async with self.mailbox:
+                yield self
 
     async def dial(self, pbx, extension, name="Sam Caller", **media):
         number, pbx = next(self._numbers), self.pbxs.get(pbx, pbx)
