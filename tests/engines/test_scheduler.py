@@ -85,3 +85,15 @@ async def test_an_engine_that_cannot_load_says_why():
     async with aclosing(Scheduler({"toy": Load("toy_engine:Toy", ("bad file",), 0)}, 1)) as broken:
         with pytest.raises(EngineError, match="the toy engine cannot start: bad file"):
             await broken.start()
+
+
+async def test_a_job_that_cuts_in_comes_between_two_steps_and_the_other_goes_on():
+    async with aclosing(Scheduler({"toy": Load("toy_engine:Toy", (), 0)}, slots=1)) as scheduler:
+        await scheduler.start()
+        counted = []
+        counting = asyncio.create_task(
+            scheduler.run("toy", Start("count", (50,)), 30, counted.append)
+        )
+        await asyncio.sleep(0)
+        steps_taken, *_ = await scheduler.run("toy", Start("report", (), cuts_in=True), 30)
+        assert (steps_taken, await counting, counted) == (1, "counted", list(range(50)))
