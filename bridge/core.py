@@ -16,6 +16,7 @@ from bridge.language import UNCLEAR
 from bridge.turns.contract import Due, Said
 from bridge.turns.floor import Floor
 from bridge.turns.keys import keys_alone
+from bridge.turns.overhearing import LONGEST_WAIT_SECONDS, Overhearing
 from bridge.turns.speaker import Role, Speaker
 
 _LAST_WORDS_SECONDS = 5.0  # to recognise what was said just before a hang-up
@@ -39,6 +40,7 @@ class Core:
             agent, self._outbox, self._speaker, can_transfer, began, caller_id
         )
         self._floor = Floor(agent, self._outbox, self._speaker, self.conversation)
+        self._overhearing = Overhearing(self._outbox)
         self._ending: EndCall | None = None
         self._closed: tuple[float, EndCall] | None = None
         self._hearing_failed = False
@@ -46,7 +48,7 @@ class Core:
 
     @property
     def values(self) -> dict[str, str]:
-        return self.conversation.effects.values
+        return self.conversation.memos.values
 
     def handle(self, now: float, event: Event) -> list[Command]:
         if not self._ending:
@@ -75,8 +77,8 @@ class Core:
                 self._closed = self._closed or (now, ending)
             case events.Decided(job, decisions) if conversation.deciding.awaits(job):
                 conversation.decided(job, decisions)
-            case events.Acted(job, result) if conversation.effects.awaits(job):
-                conversation.effects.acted(result)
+            case events.Acted(job, result) if conversation.acts.awaits(job):
+                conversation.acted(result)
             case events.Played(job) if self._speaker.awaits(job):
                 self._speaker.played(now, event)
             case events.JobFailed(job, cause):
@@ -88,6 +90,13 @@ class Core:
                 conversation.stock.transfers.are_possible = False
             case events.KeyPressed("0") if self._is_saying_goodbye:
                 self._key_pressed(now, "0")
+            case events.Recognised(job, transcript) if self._overhearing.awaits(job):
+                self._overhearing.done(job)
+                conversation.overhear(transcript.text)
+            case events.SpeechStarted() if self._is_overhearing:
+                self._overhearing.speech_started()
+            case events.SpeechPaused(span) if self._is_overhearing:
+                self._overhearing.speech_paused(span)
             case _ if not conversation.interruptible:
                 pass  # a goodbye or a transfer's announcement is played to its end
             case events.CallStarted():
@@ -124,6 +133,12 @@ class Core:
                 self._announce(now, conversation.stock.trouble(cause))
 
     @property
+    def _is_overhearing(self) -> bool:
+        conversation = self.conversation
+        may_matter = self._agent.danger.enabled and not conversation.current.is_urgent
+        return may_matter and not conversation.interruptible
+
+    @property
     def _is_saying_goodbye(self) -> bool:
         ending = self.conversation.ending
         return ending is not None and ending.outcome is Outcome.DONE
@@ -133,10 +148,10 @@ class Core:
         question = ask.question
         if key == "#" and question.confirming and not self._floor.turn.begun:
             return  # it ends a value that its length had already ended
-        current = self.conversation.current
+        is_busy = self.conversation.current.working or self._floor.turn.begun
         if self._is_part_of_a_turn(key):
             self._floor.keyed(now, key)
-        elif key == "0" or not (current.is_being_looked_up or current.working):
+        elif key == "0" or not (is_busy or self.conversation.current.is_being_looked_up):
             self._announce(now, self.conversation.stock.key(key, ask))
 
     def _is_part_of_a_turn(self, key: str) -> bool:
@@ -158,8 +173,10 @@ class Core:
             return
         if conversation.deciding.awaits(job):
             conversation.decided(job, None)
-        elif conversation.effects.awaits(job):
-            conversation.effects.acted(None)
+        elif conversation.acts.awaits(job):
+            conversation.acted(None)
+        elif self._overhearing.awaits(job):
+            self._overhearing.done(job)
         elif speaker.awaits(job):
             if not speaker.say_again(job):
                 speaker.drop(*Role)
@@ -169,7 +186,7 @@ class Core:
         elif self._floor.turn.awaits(job) and not self._hearing_failed:
             self._hearing_failed = True
             self._floor.recognised(job, events.Transcript(UNCLEAR))
-        elif answer or self._floor.turn.awaits(job) or conversation.effects.is_promised(job):
+        elif answer or self._floor.turn.awaits(job) or conversation.memos.is_promised(job):
             self._give_up(now, cause, can_still_speak=True)
 
     def _give_up(self, now: float, cause: str, can_still_speak: bool) -> None:
@@ -184,7 +201,9 @@ class Core:
             return self._due_once_closed(now, *self._closed)
         conversation.say_what_is_ready()
         if (ending := conversation.ending) and not conversation.state.under_way:
-            return Due(now, lambda _: self._end(ending))
+            is_listening = self._overhearing.is_busy or conversation.deciding.is_busy
+            at = self._speaker.last_played_at + LONGEST_WAIT_SECONDS if is_listening else now
+            return Due(at, lambda _: self._end(ending))
         if not conversation.interruptible:
             return Due(now, self._floor.take) if self._speaker.paused else None
         limit = Due(self._agent.timing.max_call, self._time_up)
@@ -197,7 +216,8 @@ class Core:
             conversation.answer(turn.said, offer_keys=False)
             turn.clear()
         conversation.wind_up()
-        is_working = turn.recognising_since is not None or conversation.deciding.is_busy
+        is_listening = turn.recognising_since is not None or self._overhearing.is_busy
+        is_working = is_listening or conversation.deciding.is_busy or conversation.acts.is_changing
         return Due(closed_at + _LAST_WORDS_SECONDS * is_working, lambda _: self._end(ending))
 
     def _time_up(self, now: float) -> None:
@@ -206,9 +226,12 @@ class Core:
 
     def _announce(self, now: float, reply: Reply) -> None:
         self.conversation.announce(reply)
+        if words := self._floor.turn.words:
+            self.conversation.overhear(words)
         self._floor.take(now)
 
     def _end(self, ending: EndCall) -> None:
-        self.conversation.effects.put_away()
+        self.conversation.put_away()
+        self._overhearing.stop()
         self._ending = ending
         self._outbox.put(ending)

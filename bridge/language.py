@@ -86,7 +86,6 @@ class Phrases(Table):
     offer_call_back: str
     press_for_yes: str
     press_for_yes_or_no: str
-    keypad: str
     read_back: str
     read_back_named: str
     is_that_right: str
@@ -103,10 +102,13 @@ class Phrases(Table):
     left_to_the_recording: str
     as_given: str
     has_passed: str
+    closed_for_today: str
     closed_that_day: str
     open_that_day: str
     later: str
     noted: str
+    added: str
+    not_given: str
     no_way_on: str
     nobody_in: str
     full_name: str
@@ -169,6 +171,7 @@ class Patterns(Table):
     acknowledging_opener: Pattern
     correction: Pattern
     after_an_answer: Pattern
+    asks_for_time: Pattern
     calls_off: Pattern
     never_mind: Pattern
     follow_up: Pattern

@@ -30,10 +30,16 @@ def check(*arguments):
 
 
 def test_a_sound_agent_gets_one_line(vet):
-    assert check("vet") == (0, ["vet: 1 document, 2 passages, 1 own answer"])
+    assert check("vet") == (
+        0,
+        ["vet: 1 document, 2 passages, 1 own answer, 0 intents, 0 names to ask for"],
+    )
     shutil.rmtree(vet / "documents")
     (vet / "answers.md").unlink()
-    assert check("vet") == (0, ["vet: 0 documents, 0 passages, 0 own answers"])
+    assert check("vet") == (
+        0,
+        ["vet: 0 documents, 0 passages, 0 own answers, 0 intents, 0 names to ask for"],
+    )
 
 
 def test_the_shipped_agents_have_no_mistake():

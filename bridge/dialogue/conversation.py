@@ -8,16 +8,18 @@ from collections import deque
 from collections.abc import Sequence
 from datetime import datetime
 
+from bridge.actions.definition import Result
 from bridge.agent import Agent
 from bridge.commands import EndCall, Message, Outbox, Transfer
 from bridge.decisions.result import Decisions
+from bridge.dialogue.acts import Acts
 from bridge.dialogue.answer import Answer, Setting
 from bridge.dialogue.deciding import Deciding
 from bridge.dialogue.delivery import Delivery
-from bridge.dialogue.effects import Effects
 from bridge.dialogue.exchange import Exchange
 from bridge.dialogue.held import Held, judge_held
 from bridge.dialogue.inquiry import Inquiry
+from bridge.dialogue.memos import Memos
 from bridge.dialogue.reply import About, Reply, Situation
 from bridge.dialogue.script import Script
 from bridge.dialogue.stock import StockReplies
@@ -25,6 +27,7 @@ from bridge.dialogue.transfer import Transfers
 from bridge.dialogue.variety import Variety
 from bridge.flows.walk import Walk
 from bridge.knowledge.follow_up import Subject
+from bridge.records.memo import MemoKind
 from bridge.turns.contract import ReplyState, Said
 from bridge.turns.question import Question
 from bridge.turns.speaker import Role, Speaker
@@ -50,7 +53,8 @@ class Conversation:
         self.stock = StockReplies(agent, transfers, began.astimezone(agent.time_zone))
         walk = Walk(agent, self.stock, caller_id)
         self._script = Script(agent, self.stock, walk)
-        self.deciding, self.effects = Deciding(agent.language, outbox), Effects(agent, walk, outbox)
+        self.deciding, self.memos = Deciding(agent.language, outbox), Memos(walk, outbox)
+        self.acts = Acts(agent, walk, self.memos, outbox)
         self._draft: Exchange | None = None
         self._current = self._committed = Exchange("")
         self._taken_back: Situation | None = None
@@ -83,7 +87,7 @@ class Conversation:
     def situation(self) -> Situation:
         if self._taken_back:
             return self._taken_back
-        last, effects = self._committed, self.effects
+        last, memos = self._committed, self.memos
         ask = last.reply.asks or self.stock.listening(last.heard)
         was_cut_short = not last.reply.asks and (last.answer or last.has_acted) and not last.stands
         if was_cut_short and last.situation:  # a side question or a look-up leaves its step waiting
@@ -97,9 +101,10 @@ class Conversation:
             on_hold,
             self._repeatable,
             pace,
-            effects.place,
-            effects.runs,
-            effects.promised,
+            memos.place,
+            memos.runs,
+            memos.promised,
+            last.stands and last.has_acted,
         )
 
     @property
@@ -117,7 +122,13 @@ class Conversation:
     @property
     def has_heard_a_person(self) -> bool:
         ask = self.situation.ask
-        return bool(self._history) and (ask.put_off or ask).about is not About.HUMAN
+        threshold = self._agent.thresholds.recording
+        is_in_doubt = any(each.decisions.recording >= threshold for each in self._history)
+        return (
+            bool(self._history)
+            and not is_in_doubt
+            and (ask.put_off or ask).about is not About.HUMAN
+        )
 
     @property
     def history(self) -> list[Message]:
@@ -141,7 +152,7 @@ class Conversation:
     def can_hold(self, words: str) -> bool:
         """A correction is joined to the turn instead, unless that would lose an earlier one."""
         answer, held = self._current.answer, judge_held(words, self._language)
-        if self._current.acting:
+        if self._current.is_acting:
             return held in (Held.CHATS, Held.CHECKS)
         if not answer or held is Held.LEAVES or self.request_in(words):
             return False
@@ -156,9 +167,24 @@ class Conversation:
         return bool(answer and self._draft and self._draft.answer is answer)
 
     def stored(self, job: int) -> None:
-        self.effects.stored(job)
         if self._current.storing == job:
             self._current.storing = None
+
+    def acted(self, result: Result | None) -> None:
+        """What follows from a change is done even if the caller has spoken over it."""
+        exchange = self.acts.finish(result)
+        if exchange.interrupted:
+            self._carry_out(exchange)
+
+    def overhear(self, words: str) -> None:
+        """They get no reply, but they may be a message or an emergency."""
+        self.memos.overheard(words)
+        if not self._current.is_urgent:
+            self.deciding.begin(Exchange(words), words)
+
+    def put_away(self) -> None:
+        self.acts.give_up()
+        self.memos.put_away()
 
     def decided(self, job: int, decisions: Decisions | None) -> None:
         """Danger is acted on even if the turn has been superseded."""
@@ -167,7 +193,10 @@ class Conversation:
         if exchange is self._current and exchange.situation:
             reply = script.to_held_words(words, exchange.situation, exchange.decisions)
         elif exchange not in (self._draft, self._current) and self._is_an_emergency(exchange):
-            reply = script.to_an_alarm(words, self.situation, exchange.decisions)
+            is_known = self._current.is_urgent and self._current.under_way
+            reply = (
+                None if is_known else script.to_an_alarm(words, self.situation, exchange.decisions)
+            )
         if reply:
             self.announce(reply, exchange.until)
 
@@ -182,7 +211,7 @@ class Conversation:
     def answer(self, said: Said, offer_keys: bool) -> None:
         current = self._current
         is_held = not current.interrupted and self.can_hold(said.words)
-        if is_held and current.acting:
+        if is_held and current.is_acting:
             return  # the result answers it
         if is_held and current.is_being_looked_up:
             exchange = self._with_held(said.words)
@@ -203,7 +232,7 @@ class Conversation:
         return self._script.reaching.to_a_request(second_hearing, self.situation)
 
     def take_up_again(self, not_taken: Transfer) -> None:
-        self.effects.on_a_new_line()
+        self.memos.on_a_new_line()
         self._repeatable = self._script.on_coming_back(not_taken, self.situation)
         self.announce(self._repeatable)
 
@@ -224,7 +253,7 @@ class Conversation:
         current = self._current
         if current is self._committed and not current.stands:
             self._taken_back = current.situation
-            self.effects.take_back(current)
+            self.memos.take_back(current)
         if current in self._history and not current.stands:
             self._history.remove(current)
 
@@ -238,9 +267,12 @@ class Conversation:
             return
         # Until a sound has proved to be no word, nothing is done that its words could not undo.
         if not self._speaker.paused or reply.notice:
-            current.stands |= bool(reply.notice and current.words)
+            current.is_urgent |= any(memo.kind is MemoKind.URGENT for memo in reply.memos) and bool(
+                reply.notice
+            )
+            current.stands |= current.is_urgent
             self._delivery.say_notice(reply)
-            self.effects.carry_out(current)
+            self._carry_out(current)
             current.locked = not reply.interruptible
         if current.is_held_back:
             return
@@ -251,7 +283,9 @@ class Conversation:
         self._delivery.say_new_lines(current)
         if current.offers_keys and not reply.understood:
             current.offers_keys, phrases = False, self._language.phrases
-            keys = phrases.keypad if self.situation.ask.step else self.stock.key_hint()
+            expected = self.question.expected if self.situation.ask.step else None
+            keypad = self._language.flows.keypad.get(expected.kind) if expected else None
+            keys = keypad or self.stock.key_hint()
             self._delivery.say(current, phrases.noisy_line, keys)
 
     def wind_up(self) -> None:
@@ -261,7 +295,7 @@ class Conversation:
         if current.answer:
             current.answer.settle_for_otherwise()
         if current is self._committed:
-            self.effects.carry_out(current, may_act=False)
+            self.memos.follow(current)
 
     def drop_draft(self) -> None:
         if self._draft:
@@ -269,11 +303,18 @@ class Conversation:
             self._draft.stop_work()
         self._draft = None
 
+    def _carry_out(self, exchange: Exchange) -> None:
+        reply = exchange.reply
+        place, acts, reply.acts = reply.place, reply.acts, False
+        self.memos.follow(exchange)
+        if place and acts:
+            self.acts.start(exchange, place)
+
     def _work_out(self) -> None:
-        self.effects.go_on_unheard()
         for exchange in filter(None, (self._draft, self._current)):
             is_urgent = self._is_an_emergency(exchange)
-            must_wait = exchange.deciding or (self.effects.is_changing and not is_urgent)
+            may_ring = is_urgent or self.situation.ask.about is About.DANGER
+            must_wait = exchange.deciding or (self.acts.is_changing and not may_ring)
             if not (exchange.situation or must_wait or (exchange.interrupted and not is_urgent)):
                 self._choose_a_reply(exchange)
             if exchange is self._current and exchange.situation:
@@ -312,7 +353,7 @@ class Conversation:
         for inquiry in exchange.answer.inquiries if exchange.answer else ():
             inquiry.confirm(exchange.doubtful_spans)
         self._speaker.pace = reply.pace or self._speaker.pace
-        self.effects.pass_on_news(exchange)
+        self.acts.pass_on_news(exchange)
         is_a_check = self._language.intent(exchange.words) in ("hello", "stop")
         if exchange.words and not is_a_check and not reply.grants_time:
             self._repeatable = reply

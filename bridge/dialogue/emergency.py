@@ -10,6 +10,7 @@ from bridge.dialogue.stock import StockReplies
 from bridge.flows.definition import URGENT
 from bridge.flows.walk import Walk
 from bridge.language import plain
+from bridge.office.party import Party
 from bridge.records.memo import MemoKind, MemoState
 from bridge.values.reading import yes_or_no
 
@@ -20,13 +21,20 @@ class Emergency:
         self._safety = agent.danger.say or agent.language.phrases.safety
         listed = [party for name in agent.danger.on_call if (party := agent.directory.party(name))]
         self._on_call = listed or list(filter(None, [agent.directory.operator]))
+        emails = (*(email for party in self._on_call for email in party.emails), *agent.messages_to)
+        self._everyone = Party("", emails=tuple(dict.fromkeys(emails)))
 
     def is_in(self, decisions: Decisions, situation: Situation) -> bool:
         """Not while the caller is describing the one that they have reported."""
         agent, step = self._agent, situation.ask.step
         is_being_told = step and step.place and step.place.began_at == URGENT
-        is_known = is_being_told or situation.ask.about is About.DANGER
-        return agent.danger.enabled and decisions.danger >= agent.thresholds.danger and not is_known
+        is_being_asked = (situation.ask.put_off or situation.ask).about in (
+            About.DANGER,
+            About.HUMAN,
+        )
+        bars = agent.thresholds
+        least = max(bars.danger, bars.danger_sure) if is_being_asked else bars.danger
+        return agent.danger.enabled and decisions.danger >= least and not is_being_told
 
     def raised(self, words: str, situation: Situation, then: Reply | None = None) -> Reply:
         """`then` takes the place of ringing anyone."""
@@ -34,9 +42,7 @@ class Emergency:
         place = replace(self._walk.fresh(URGENT, words, situation), is_over=True)
         so_far = replace(last, run=place.run, memos_left=0) if last and not last.is_over else place
         alert = self._walk.memo(so_far, MemoKind.URGENT, MemoState.COMPLETE)
-        emails = (email for party in self._on_call for email in party.emails)
-        emails_once = tuple(dict.fromkeys((*emails, *self._agent.messages_to)))
-        alert = replace(alert, to="", emails=emails_once, words=words)
+        alert = replace(alert, to="", emails=self._everyone.emails, words=words)
         reply = then or self.ringing(words, situation._replace(runs=place.run))
         return replace(reply, notice=self._safety, memos=(alert,), place=reply.place or place)
 
@@ -47,11 +53,12 @@ class Emergency:
         language = self._agent.language
 
         def on_answer(answer: str, now: Situation) -> Reply | LookUp:
-            if yes_or_no(answer, language) != "no" and not language.flows.no_danger.search(
-                plain(answer)
-            ):
+            denies = language.flows.no_danger.search(plain(answer))
+            if not denies and yes_or_no(answer, language) != "no":
                 more = "" if language.intent(answer) else answer
                 return self.ringing(f"{words} {more}".strip(), now)
+            if not (denies or now.heard):
+                return ask.again()
             reply = if_not(now)
             memos = (replace(alert, state=MemoState.WITHDRAWN),)
             if isinstance(reply, LookUp):
@@ -82,6 +89,4 @@ class Emergency:
         )
 
     def _taking_details(self, situation: Situation) -> Reply:
-        emails = tuple(email for party in self._on_call for email in party.emails)
-        party = replace(self._on_call[0], name="", emails=emails) if emails else None
-        return self._walk.begin(URGENT, "", situation, party)
+        return self._walk.begin(URGENT, "", situation, self._everyone)

@@ -25,15 +25,15 @@ class Exchange:
     doubtful_spans: tuple[Span, ...] = ()
     until: float = 0.0  # the end of the turn's audio
     offers_keys: bool = False
-    deciding: int | None = None  # these three are jobs
+    deciding: int | None = None  # these two are jobs
     storing: int | None = None
-    acting: int | None = None
+    is_acting: bool = False
     has_acted: bool = False
     stands: bool = False  # it has done what cannot be taken back
     memos: list[Memo] = field(default_factory=list)  # that it promised
     news: list[str] = field(default_factory=list)  # lines that give an action's result
-    retellings: int = 0  # of that news, before this one
     interrupted: bool = False
+    is_urgent: bool = False  # it began with the safety text
     locked: bool = False  # it can no longer be interrupted
     clauses: list[Clause] = field(default_factory=list)
     lines_said: int = 0
@@ -45,7 +45,7 @@ class Exchange:
 
     @property
     def working(self) -> bool:
-        is_acting = self.acting or self.reply.acts
+        is_acting = self.is_acting or self.reply.acts
         return bool(self.is_held_back or is_acting or (self.answer and self.answer.working))
 
     @property

@@ -4,7 +4,7 @@ from bridge.agent import Agent
 from bridge.decisions.result import Decisions
 from bridge.dialogue.intents import Intents
 from bridge.dialogue.reaching import Reaching
-from bridge.dialogue.reply import LookUp, Reply, Situation
+from bridge.dialogue.reply import Ask, LookUp, Reply, Situation
 from bridge.dialogue.requests import Requests
 from bridge.flows.answers import StepAnswers
 from bridge.flows.place import Place
@@ -34,19 +34,34 @@ class InStep:
         place = ask.place.hearing("" if words == UNCLEAR else words, leaving=intent == "goodbye")
         if ask.question.open_ended:
             return self._to_text(words, situation, place)
-        answer = language.patterns.after_an_answer.sub("", words)
-        if language.patterns.never_mind.search(plain(words)) and not self.answers.is_consent(
-            answer, ask
-        ):
-            return self._walk.dropped(place) if place.asking else self._walk.declined(place)
+        answer = self._without_a_farewell(words)
+        if reply := self._to_backing_out(answer, ask, place):
+            return reply
         if reply := self._reaching.to_a_request(words, situation, only_in_full=True):
             return reply
         is_an_aside = language.is_a_question(words) and not self._pack.proposes.search(plain(words))
         if intent == "hold_on":
-            situation = situation._replace(ask=self.answers.keeping(answer, ask, place))
+            so_far = language.patterns.asks_for_time.sub("", words)
+            situation = situation._replace(ask=self.answers.keeping(so_far, ask, place))
         may_answer = intent not in ("hold_on", "person") and not is_an_aside
         reply = self.answers.reply_to(answer, ask, place, situation.heard) if may_answer else None
         return reply or self._to_something_else(words, situation, decisions, place)
+
+    def _without_a_farewell(self, words: str) -> str:
+        """ "Yes, bye" is a yes, but "Okay, bye" is only a goodbye."""
+        answer = self._language.patterns.after_an_answer.sub("", words)
+        return words if self._language.intent(answer) in ("okay", "noted") else answer
+
+    def _to_backing_out(self, words: str, ask: Ask, place: Place) -> Reply | None:
+        said = plain(words)
+        if not self._language.patterns.never_mind.search(said) or self.answers.is_consent(
+            words, ask
+        ):
+            return None
+        if not place.asking:
+            return self._walk.declined(place)
+        skipped = self.answers.skipping(place) if self._pack.skips.search(said) else None
+        return skipped or self._walk.dropped(place)
 
     def _to_something_else(
         self, words: str, situation: Situation, decisions: Decisions, place: Place
@@ -64,12 +79,14 @@ class InStep:
             return ask.again(*options)
         if reply := self._intents.to_a_sure_one(words, situation, decisions):
             return reply
+        if self._pack.skips.search(said) and not place.failures and options:
+            return self._walk.go_on(place.failing()).after(*options)
         if self._pack.skips.search(said):
-            return self._walk.stuck(place)
+            return self._walk.stuck(place, ask)
         upset = self._intents.to_an_unsure_one(words, situation, decisions)
         if language.is_a_question(words):
             return LookUp(upset)
-        return upset or self.answers.not_understood(ask, place)
+        return upset or self.answers.adding(words, place) or self.answers.not_understood(ask, place)
 
     def _to_text(self, words: str, situation: Situation, place: Place) -> Reply | LookUp:
         """ "Please call me back" is a message too, and so is a question that has no answer."""
@@ -81,7 +98,7 @@ class InStep:
             return self.answers.not_understood(ask, place)
         if language.is_all_of(said, language.patterns.never_mind.pattern.removeprefix(r"\b")):
             return self._walk.dropped(place)
-        if intent == "no":
+        if intent == "no" or language.is_all_of(said, self._pack.no_text):
             return self.answers.skipping(place) or self._walk.stopped(place)
         gives_a_reason = language.transfers.gives_a_reason.search(said)
         says_more = intent == "goodbye" and not language.is_all_of(said, self._pack.only_goodbye)

@@ -1,6 +1,8 @@
 """Which person or team the caller wants, to be put through to or to leave a message for."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 from bridge.agent import Agent
 from bridge.dialogue.guess import guess
@@ -8,12 +10,13 @@ from bridge.dialogue.reply import About, Ask, Reply, Situation
 from bridge.dialogue.stock import StockReplies
 from bridge.flows.definition import CALL_BACK, MESSAGE
 from bridge.flows.walk import Walk
-from bridge.language import plain
+from bridge.language import plain, split_words
 from bridge.office.party import Found, Party
 from bridge.turns.keys import keys_alone
 from bridge.turns.question import Question
 
 _MOST_NAMES_OFFERED = 3
+_SHORTEST_MESSAGE_WORDS = 8
 
 Then = Callable[[Party | None, Situation], Reply]
 
@@ -47,8 +50,8 @@ class Reaching:
 
     def to_a_call_back(self, words: str, situation: Situation) -> Reply | None:
         step = situation.ask.step
-        if not self._agent.call_back or (step and step.place and step.place.began_at == CALL_BACK):
-            return None
+        if not self._agent.call_back or (step and step.place and self._walk.leaves(step.place)):
+            return None  # what is being left will have the number
         return self.leaving_word(CALL_BACK, words, situation, situation.ask.party)
 
     def leaving_word(
@@ -56,24 +59,28 @@ class Reaching:
     ) -> Reply:
         """Where people have addresses of their own, it matters whom a message is for."""
 
-        def begin(party: Party | None, situation: Situation) -> Reply:
-            return self._walk.begin(step, words, situation, party)
+        def begin(party: Party | None, now: Situation, text: str = "") -> Reply:
+            said = f"{words} {text}".strip()
+            return self._walk.begin(step, said, now._replace(runs=situation.runs), party, text)
 
-        def on_answer(answer: str, situation: Situation) -> Reply | None:
+        def on_answer(answer: str, now: Situation) -> Reply | None:
             found = self._directory.named_in(answer)
+            is_the_message = len(split_words(answer)) >= _SHORTEST_MESSAGE_WORDS
+            then = partial(begin, text=answer if is_the_message else "")
             if found and found.parties:
-                return self._settled(found, situation, begin, otherwise=begin)
-            if self._language.intent(answer) not in (None, "no"):
-                return None
-            return self._walk.begin(step, f"{words} {answer}", situation)
+                return self._settled(found, now, then, otherwise=then)
+            return then(None, now) if self._language.intent(answer) in (None, "no") else None
 
         found = self._directory.named_in(words) if words else None
         if found and found.parties:
-            return self._settled(found, situation, begin, otherwise=begin)
-        if party or step != MESSAGE or not any(each.emails for each in self._directory.parties):
-            return begin(party, situation)
-        question = self._phrases.who_for
-        return Ask(About.WHO, Question(question), (question,), on_answer=on_answer).again()
+            reply = self._settled(found, situation, begin, otherwise=begin)
+        elif party or step != MESSAGE or not any(each.emails for each in self._directory.parties):
+            reply = begin(party, situation)
+        else:
+            question = self._phrases.who_for
+            reply = Ask(About.WHO, Question(question), (question,), on_answer=on_answer).again()
+        # A caller who hangs up at that question has still left their words.
+        return replace(reply, place=reply.place or begin(party, situation).place)
 
     def _settled(
         self, found: Found, situation: Situation, then: Then, otherwise: Then | None = None

@@ -125,3 +125,4 @@ class Situation(NamedTuple):
     place: Place | None  # in the latest flow, which may be over
     runs: int  # how many flows have begun
     promised: Memo | None  # the latest that stands
+    follows_a_change: bool

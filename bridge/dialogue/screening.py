@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bridge.commands import Outcome
+from bridge.dialogue.guess import says_yes
 from bridge.dialogue.reply import About, Ask, LookUp, Reply, Situation, yes_or_no_ask
 from bridge.dialogue.stock import last_words
 from bridge.language import Language, plain, split_words
-from bridge.values.reading import yes_or_no
 
 _TRIES = 2
 _LONGEST_ANSWER_WORDS = 10
@@ -24,7 +24,7 @@ def are_you_a_person(
     def on_answer(words: str, situation: Situation) -> Reply | LookUp:
         is_short = len(split_words(words)) <= _LONGEST_ANSWER_WORDS
         says_so = is_short and language.flows.is_human.search(plain(words))
-        if says_so or yes_or_no(words, language) == "yes" or language.intent(words) == "yes":
+        if says_so or (is_short and says_yes(words, language)):
             return then(situation)
         if tries > 1:
             return are_you_a_person(language, waiting, then, tries - 1)

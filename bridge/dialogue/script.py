@@ -62,10 +62,10 @@ class Script:
         return reply if hours.outranks_documents else LookUp(reply)
 
     def to_an_alarm(self, words: str, situation: Situation, decisions: Decisions) -> Reply | None:
-        """Danger or a recording. A message may be either, as it rings nobody."""
+        """Danger or a recording. A recording may leave a message, as that rings nobody."""
         ask = situation.ask.put_off or situation.ask
         sounds_recorded = decisions.recording >= self._agent.thresholds.recording
-        is_in_doubt = sounds_recorded or ask.about is About.HUMAN
+        is_being_asked = ask.about is About.HUMAN
 
         def go_on(now: Situation) -> Reply | LookUp:
             cleared = replace(decisions, recording=0.0, danger=0.0)
@@ -73,14 +73,17 @@ class Script:
             reply = self.reply_to(words, as_it_was, cleared)
             return reply._replace(question=words) if isinstance(reply, LookUp) else reply
 
+        if sounds_recorded and is_being_asked:
+            return None  # it is one more answer that is no yes
         if self.emergency.is_in(decisions, situation):
-            if not is_in_doubt and decisions.danger < self._agent.thresholds.danger_sure:
+            if not sounds_recorded and decisions.danger < self._agent.thresholds.danger_sure:
                 return self.emergency.in_doubt(words, situation, go_on)
             ring = are_you_a_person(
                 self._language, ask, lambda now: self.emergency.ringing(words, now)
             )
-            return self.emergency.raised(words, situation, ring if is_in_doubt else None)
-        if sounds_recorded and ask.about is not About.HUMAN and not ask.question.open_ended:
+            return self.emergency.raised(words, situation, ring if sounds_recorded else None)
+        is_a_message = ask.question.open_ended and ask.place and self._walk.leaves(ask.place)
+        if sounds_recorded and not is_a_message:
             return are_you_a_person(self._language, ask, go_on)
         return None
 
@@ -103,11 +106,19 @@ class Script:
             return (ask.put_off or ask).again()
         if ask.put_off:
             situation = situation._replace(ask=(ask := ask.put_off), heard=False)
-        if ask.on_answer and intent not in ASIDES and (reply := ask.on_answer(words, situation)):
+        if ask.on_answer and intent in ASIDES:
+            return self.requests.reply_to(intent, words, situation) or ask.again()
+        if ask.on_answer and (reply := ask.on_answer(words, situation)):
             return reply
         if ask.about is About.REASON:
             return self._to_reason(intent, words, situation) or LookUp()
         if ask.about is About.MEANING and (reply := self._to_meaning(words, situation)):
+            return reply
+        if (
+            ask.about is About.PERSON
+            and ask.step
+            and (reply := self._to_an_offer(words, situation))
+        ):
             return reply
         if ask.step:
             situation = situation._replace(ask=ask.step, heard=situation.heard and ask is ask.step)

@@ -83,13 +83,13 @@ class StockReplies:
             return self.anything_else(*why)
         return replace(offer, party=party).again(*why)
 
-    def give_up_on_a_value(self) -> Reply:
+    def give_up_on_a_value(self, step: Ask) -> Reply:
         """A person is only offered, as what cannot be understood may be a recording."""
         phrases = self.phrases
         if not self.can_transfer:
             return self.anything_else(phrases.no_value)
         offer = yes_or_no_ask(About.PERSON, phrases.offer_person, phrases.press_for_yes)
-        return offer.again(phrases.no_value)
+        return replace(offer, returns_to=step).again(phrases.no_value)
 
     def key(self, key: str, pending: Ask) -> Reply:
         if key == "0":

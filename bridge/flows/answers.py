@@ -14,6 +14,8 @@ from bridge.turns.question import Question
 from bridge.values.expected import NOTHING, Kind, Progress, Reading
 from bridge.values.reading import yes_or_no
 
+_SHORTEST_ADDITION_WORDS = 7
+
 
 class StepAnswers:
     def __init__(self, agent: Agent, walk: Walk) -> None:
@@ -40,12 +42,24 @@ class StepAnswers:
             said = plain(words)
             if self._pack.this_number.search(said) and not self._pack.finds_fault.search(said):
                 return True
+        if question.confirming and self._language.intent(words) == "call_back":
+            return bool(self._language.values.answers.yes.match(plain(words))) and not any(
+                map(str.isdigit, words)
+            )
         wants_consent = question.confirming or (question.wants_yes_or_no and not ask.place.asking)
         return wants_consent and agrees(words, ask, self._language)
 
     def to_text(self, words: str, place: Place) -> Reply:
         place = self._gleaning.with_others(place, words, only_new=True)
         return self._walk.go_on(place.given({place.asking: without_keys(words)}))
+
+    def adding(self, words: str, place: Place) -> Reply | None:
+        """A whole sentence that answers nothing goes on with the text that came before."""
+        texts = self._walk.texts(place)
+        if not (texts and place.asking and len(words.split()) >= _SHORTEST_ADDITION_WORDS):
+            return None
+        place = place.given({texts[-1]: f"{place.values[texts[-1]]} {words}"})
+        return self._walk.go_on(place).after(self._phrases.added)
 
     def skipping(self, place: Place) -> Reply | None:
         if not any(place.asking in self._flow.steps[step].optional for step in place.path):
@@ -73,7 +87,8 @@ class StepAnswers:
     def amending(self, words: str, situation: Situation) -> Reply | None:
         """ "Actually, Wednesday", when Tuesday has just been booked."""
         done = situation.place
-        if not (done and done.amend):
+        is_a_correction = self._language.values.corrections.amend.search(words)
+        if not (done and done.amend and situation.follows_a_change and is_a_correction):
             return None
         place = replace(self._walk.fresh(done.amend, words, situation), path=(done.amend,))
         said = set(self._gleaning.with_others(place, words).values.values())

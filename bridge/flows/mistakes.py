@@ -93,8 +93,8 @@ def in_paths(flow: Flow, built_in: Flow, ways_in: Iterable[str]) -> Iterator[Mis
         elif name not in built_in.steps:
             yield ("steps", name), "unreachable: no intent, step or start leads here"
     if ringing := _rings_unasked(flow):
-        cause = "a silent caller would get here, and ring someone: ask a question first"
-        yield ("steps", ringing, "transfer"), cause
+        cause = "a silent caller would get here, and trouble someone: ask a question first"
+        yield ("steps", ringing), cause
     for name in flow.steps:
         if _goes_round(flow, name):
             yield ("steps", name, "then"), "leads back here without asking or doing anything"
@@ -115,10 +115,11 @@ def _known_on_entering(flow: Flow, entries: Iterable[str]) -> dict[str, frozense
             continue
         known[name] = given = given & known.get(name, given)
         step = flow.steps[name]
-        given = _known_inside(step, given).union(
-            flow.action_at(name).returns if step.action else ()
-        )
-        pending += [(each, frozenset() if each == step.amend else given) for each in step.leads_to]
+        given = _known_inside(step, given)
+        after = given.union(flow.action_at(name).returns if step.action else ())
+        pending += [(each, after) for each in step.leads_to]
+        pending += [(step.on[DECLINED], given)] if step.confirm and DECLINED in step.on else []
+        pending += [(step.amend, frozenset())] if step.amend else []
     return known
 
 
@@ -158,6 +159,8 @@ def _cases(flow: Flow, step: Step) -> list[str]:
     if not (step.branch or step.action):
         return declined
     value = flow.values.get(step.branch or "")
+    if step.branch == HOURS and not value:
+        return ["open", "closed", *declined]
     if value and value.kind is Kind.YES_NO:
         return ["yes", "no"]
     return (
@@ -174,7 +177,7 @@ def _rings_unasked(flow: Flow) -> str | None:
             seen.add(name)
             step = flow.steps[name]
             if not (step.ask or step.confirm):
-                if step.transfer:
+                if step.transfer or step.leave:
                     return name
                 pending += step.leads_to
     return None

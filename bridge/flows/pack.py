@@ -7,6 +7,7 @@ from bridge.values.expected import Kind
 class FlowWords(Table):
     proposes: Pattern
     asks_for_options: Pattern
+    dictates: Pattern
     skips: Pattern
     this_number: Pattern
     finds_fault: Pattern
@@ -14,6 +15,7 @@ class FlowWords(Table):
     spells: Pattern
     no_danger: Pattern
     is_human: Pattern
+    no_text: str
     only_goodbye: str
     agreeing: WordSet
     unspecific: WordSet

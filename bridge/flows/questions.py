@@ -107,6 +107,8 @@ class Questions:
             if (day := date.fromisoformat(given)) < now.date():
                 return [phrases.has_passed]
             is_open = self.agent.calendar.periods(day)
+            if is_open and day == now.date() and is_open[-1][0] < is_open[-1][1] <= now.time():
+                return [phrases.closed_for_today]
             return [] if is_open else [phrases.closed_that_day.format(day=self.said(place, name))]
         at = time.fromisoformat(given)
         if day == now.date() and at <= now.time():
@@ -116,15 +118,19 @@ class Questions:
         return self.options(replace(place, asking=name))
 
     def filled(self, template: str, place: Place) -> list[str]:
-        """Its sentences, less any that speak of a value that was not given."""
+        """Its sentences, less any that speak only of values that were not given."""
 
         def fill(blank: re.Match[str]) -> str:
             name = blank[1].strip()
+            if name not in given:
+                return self.agent.language.phrases.not_given.format(name=name.replace("_", " "))
             return self.said(place, name) if name != OPENS else self.stock.opens()
 
         given = {OPENS, *place.unconfirmed, *filter(place.values.get, place.values)}
         sentences = self.agent.language.sentences(template)
-        return [BLANK.sub(fill, each) for each in sentences if blanks(each) <= given]
+        return [
+            BLANK.sub(fill, each) for each in sentences if not blanks(each) or blanks(each) & given
+        ]
 
     def said(self, place: Place, name: str) -> str:
         language, value = self.agent.language, place.values.get(name, "")

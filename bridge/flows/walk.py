@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from bridge.actions.definition import OK, Result
 from bridge.agent import Agent
-from bridge.dialogue.reply import Ask, Reply, Situation
+from bridge.dialogue.reply import About, Ask, Reply, Situation
 from bridge.dialogue.stock import StockReplies
-from bridge.flows.definition import DECLINED, DIALPLAN, TALK, Step, blanks
+from bridge.flows.definition import DECLINED, DIALPLAN, MESSAGE, TALK, Step, blanks
 from bridge.flows.gleaning import Gleaning
 from bridge.flows.place import Place
 from bridge.flows.questions import Questions
+from bridge.language import plain
 from bridge.office.party import Party
 from bridge.records.memo import Memo, MemoKind, MemoState
 from bridge.values.expected import Kind
@@ -29,10 +30,19 @@ class Walk:
         self.gleaning = Gleaning(agent, self.questions)
 
     def begin(
-        self, step: str, words: str, situation: Situation, party: Party | None = None
+        self,
+        step: str,
+        words: str,
+        situation: Situation,
+        party: Party | None = None,
+        text: str = "",
     ) -> Reply:
-        """The request may already hold some of the values."""
-        return self._enter(self.fresh(step, words, situation, party), step, words)
+        """The request may already hold some of the values. `text` is the message itself."""
+        place = self.fresh(step, words, situation, party)
+        dictates = self._agent.language.flows.dictates.search(plain(words))
+        if step == MESSAGE and (text or dictates):
+            place = place.given({MESSAGE: text or words})
+        return self._enter(place, step, words)
 
     def fresh(
         self, step: str, words: str, situation: Situation, party: Party | None = None
@@ -44,7 +54,8 @@ class Walk:
         return place.given(kept).settling(kept)
 
     def go_on(self, place: Place) -> Reply:
-        for name in place.needed:
+        is_for_nothing = not any(s.deed or s.ask or s.confirm for s in self._flow.ahead(place.step))
+        for name in () if is_for_nothing else place.needed:
             if objection := self.questions.objection(place, name):
                 return self.go_on(place.without([name]).turning_to(name).failing()).after(
                     *objection
@@ -59,7 +70,7 @@ class Walk:
     def asking(self, ask: Ask) -> Reply:
         assert ask.place
         is_too_many = ask.place.failures > _MOST_FAILURES
-        reply = self._stock.give_up_on_a_value() if is_too_many else ask.again()
+        reply = self._stock.give_up_on_a_value(ask) if is_too_many else ask.again()
         return replace(reply, place=ask.place)
 
     def consented(self, place: Place) -> Reply:
@@ -69,18 +80,30 @@ class Walk:
     def declined(self, place: Place) -> Reply:
         if step := self._flow.steps[place.step].on.get(DECLINED):
             return self._enter(place, step)
-        return self.dropped(place).after(self._phrases.not_done)
+        reply = self._stock.anything_else(self._phrases.not_done)
+        return replace(reply, place=replace(place, is_over=True))
 
     def dropped(self, place: Place) -> Reply:
-        return replace(self._stock.anything_else(), place=replace(place, is_over=True))
+        is_a_message = self.leaves(place) and self.texts(place)
+        reply = self._stock.anything_else(*[self._phrases.will_not_pass_on] * bool(is_a_message))
+        return replace(reply, place=replace(place, is_over=True))
 
     def stopped(self, place: Place) -> Reply:
         """The caller will give no more. A text that they gave is still left."""
-        texts = (n for n in place.values if self._flow.values[n].kind is Kind.TEXT)
-        return replace(self._stock.anything_else(), place=replace(place, is_over=not any(texts)))
+        return replace(
+            self._stock.anything_else(), place=replace(place, is_over=not self.texts(place))
+        )
 
-    def stuck(self, place: Place) -> Reply:
-        return replace(self._stock.with_an_offer(self._phrases.no_way_on), place=place)
+    def stuck(self, place: Place, step: Ask | None = None) -> Reply:
+        """An answer to `step` is still taken in place of the person who is offered."""
+        reply = self._stock.with_an_offer(self._phrases.no_way_on)
+        is_a_person = reply.asks and reply.asks.about is About.PERSON
+        asks = replace(reply.asks, returns_to=step) if reply.asks and is_a_person else reply.asks
+        return replace(reply, asks=asks, place=place)
+
+    def leaves(self, place: Place) -> Step | None:
+        """The step ahead that would leave a memo."""
+        return next((step for step in self._flow.ahead(place.step) if step.leave), None)
 
     def after_action(self, place: Place, result: Result | None) -> Reply:
         """None if it failed."""
@@ -121,7 +144,7 @@ class Walk:
         """What a caller who got no further would leave."""
         if place.is_over or not place.words:
             return None
-        step = next((step for step in self._flow.ahead(place.step) if step.leave), None)
+        step = self.leaves(place)
         if not (step and step.leave):
             return None
         return self.memo(place, step.leave, MemoState.UNFINISHED, step.to)
@@ -155,6 +178,10 @@ class Walk:
                 break
         return True
 
+    def texts(self, place: Place) -> list[str]:
+        texts = (name for name in place.needed if self._flow.values[name].kind is Kind.TEXT)
+        return [name for name in texts if place.values.get(name)]
+
     def _is_hard(self, name: str) -> bool:
         return self._flow.values[name].kind in self._agent.language.flows.spell_it
 
@@ -176,7 +203,9 @@ class Walk:
             return self._enter(place.resting_on([step.branch]), cases.get(value, step.then))
         if step.leave:
             return self._leave(place, step, step.leave)
-        if step.transfer:
+        if step.transfer and not place.words:  # nobody has spoken yet
+            reply = stock.with_an_offer()
+        elif step.transfer:
             reply = stock.with_reason(self._agent.directory.party(step.transfer), place.words)
         elif step.end:
             reply = stock.goodbye(interruptible=True)

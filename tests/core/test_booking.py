@@ -1,6 +1,7 @@
 """The desk's visits: several values at once, corrections, consent, and an action's result."""
 
 from dataclasses import replace
+from datetime import datetime
 
 import pytest
 from hypothesis import given, settings
@@ -61,6 +62,12 @@ def test_a_booking_is_made_once_the_caller_agrees(confirming, words):
         "I'll book it later.",
         "Shall I",
         "Hmm, maybe.",
+        "Yes, hang on, make it Wednesday.",
+        "Okay, hold on, that's the wrong day.",
+        "Right, hang on, no, don't book it.",
+        "Yes, hang on.",
+        "Okay, call me back.",
+        "Okay, bye.",
     ],
 )
 def test_nothing_else_is_consent(confirming, words):
@@ -203,6 +210,74 @@ def test_a_correction_just_after_the_yes_moves_the_booking(confirming):
     assert confirming.acts[-1][1]["new_day"] == "2027-01-06"
 
 
+@pytest.mark.parametrize(
+    "words", ["Is the rubbish collected on Thursday?", "I'd like to book a visit on Thursday too."]
+)
+def test_another_day_that_is_no_correction_moves_nothing(confirming, words):
+    through(confirming, "Yes.", words)
+    assert len(confirming.acts) == 1
+
+
+def test_stray_keys_do_not_lose_the_reference(confirming):
+    confirming.say("Yes.")
+    confirming.wait(0.5)
+    for key in "#2121":
+        confirming.press(key)
+        confirming.wait(0.5)
+    assert BOOKED in confirming.reply()
+
+
+def test_a_false_alarm_does_not_lose_the_result(confirming):
+    confirming.delays["Act"] = 7
+    confirming.decisions["Yes. It smells odd."] = Decisions(danger=0.3)
+    confirming.say("Yes.")
+    confirming.wait(2)
+    confirming.ask("It smells odd.")
+    assert BOOKED in confirming.ask("No.")
+
+
+@pytest.mark.parametrize("leaving", [events.KeyPressed("0"), events.LineClosed("a hang-up")])
+def test_someone_is_told_of_a_change_whose_result_never_came(confirming, leaving):
+    confirming.delays["Act"] = 30
+    confirming.say("Yes.")
+    confirming.wait(2)
+    confirming.send(leaving)
+    confirming.wait(10)
+    assert [memo.values["failed_step"] for memo in confirming.memos.values()] == ["book"]
+
+
+def test_after_closing_today_is_turned_down(desk):
+    call = World(desk, at=datetime(2027, 1, 4, 18))
+    assert through(call, "I'd like to book a visit.", "Today.").startswith(
+        "We've closed for today."
+    )
+
+
+def test_a_caller_who_does_not_know_can_still_answer(call):
+    assert "put you through" in through(
+        call, "I'd like to book a visit.", "I don't know, whenever."
+    )
+    assert call.ask("Tuesday.") == "At what time?"
+
+
+def with_the_step(desk, **keys):
+    step = desk.flow.steps["book"].model_copy(update=keys)
+    flow = desk.flow.model_copy(update={"steps": desk.flow.steps | {"book": step}})
+    return World(replace(desk, flow=flow))
+
+
+def test_a_value_that_was_declined_hides_no_other_from_the_confirmation(desk):
+    call = with_the_step(desk, confirm="That's {day} at {time} for {job}. Shall I book it?")
+    reply = through(call, REQUEST, "I'd rather not say.", "Yes.", "Yes.", "Yes.")
+    assert reply.startswith("That's Tuesday, January fifth at three P-M for no job given.")
+
+
+def test_a_step_for_a_no_does_not_go_on_with_the_booking(desk):
+    call = with_the_step(desk, on={"no": "kept"})
+    reply = through(call, *TO_THE_CONFIRMATION, "No.")
+    assert reply == "All right, I've left it as it is. Is there anything else?"
+
+
 def test_cancelling_needs_the_reference_even_with_caller_id(desk):
     call = World(desk, caller_id="4125550199")
     call.let_finish()
@@ -232,9 +307,7 @@ def test_a_name_that_fails_twice_is_left_to_the_recording(call):
 
 
 def test_a_yes_over_a_value_at_the_end_of_the_question_is_too_early(desk):
-    step = desk.flow.steps["book"].model_copy(update={"confirm": "Shall I book {day} at {time}?"})
-    flow = desk.flow.model_copy(update={"steps": desk.flow.steps | {"book": step}})
-    call = World(replace(desk, flow=flow))
+    call = with_the_step(desk, confirm="Shall I book {day} at {time}?")
     through(call, *TO_THE_CONFIRMATION[:-1], "Yes.")
     call.say("Yes.")
     call.wait(2.4)

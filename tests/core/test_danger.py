@@ -168,3 +168,44 @@ def test_a_silent_call_that_reaches_its_time_limit_rings_nobody(desk):
     call = World(replace(desk, timing=Timing(max_call=10)))
     call.wait(20)
     assert call.ending.outcome is Outcome.DONE
+
+
+@pytest.mark.parametrize(
+    "answer", ["No, he's not breathing!", "Everyone is safe but it's on fire!"]
+)
+def test_danger_in_the_answer_outweighs_its_no(call, answer):
+    call.decisions = {"It smells odd.": Decisions(danger=0.3), answer: Decisions(danger=0.99)}
+    call.ask("It smells odd.")
+    call.ask(answer)
+    assert call.ending.outcome is Outcome.TRANSFER
+    assert {memo.state for memo in alerts(call)} == {"complete"}
+
+
+def test_a_no_over_the_safety_text_is_no_answer(call):
+    call.decisions["It smells odd!"] = Decisions(danger=0.3)
+    call.say("It smells odd!")
+    call.wait(2.5)
+    assert call.ask("No, no, no!").endswith("Is this an emergency?")
+    assert [memo.state for memo in alerts(call)] == ["complete"]
+
+
+@pytest.mark.parametrize("key", "05")
+def test_a_key_just_after_the_words_does_not_lose_them(call, key):
+    call.say("There's a fire in the kitchen.")
+    call.press(key)
+    assert call.agent.danger.say in call.reply()
+    assert (len(alerts(call)), call.ending.outcome) == (1, Outcome.TRANSFER)
+
+
+@pytest.mark.parametrize("leaving", ["Okay, bye!", "Get me a person!"])
+def test_it_is_heard_over_a_goodbye_or_an_announcement(call, leaving):
+    call.say(leaving)
+    call.wait(0.7)
+    assert call.agent.danger.say in call.ask(FIRE)
+    assert (len(alerts(call)), call.ending.outcome) == (1, Outcome.TRANSFER)
+
+
+def test_a_person_who_was_taken_for_a_recording_can_report_danger(call):
+    call.ask(ROBOT)
+    call.ask(FIRE)
+    assert (len(alerts(call)), call.ending.outcome) == (1, Outcome.TRANSFER)

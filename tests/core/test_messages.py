@@ -204,3 +204,45 @@ def test_a_request_that_says_what_is_wrong_is_the_report(call):
 def test_an_agent_that_takes_no_messages_rings_at_any_hour(receptionist):
     agent = replace(receptionist, messages=False, call_back=False)
     assert rung(answered(agent, "Can I speak to Tom about my stairs?", at=NIGHT)) == "205"
+
+
+FOR_PRIYA = ["Can I leave a message for Priya?", TEXT, "Sam Jones.", "Yes."]
+
+
+def test_declining_a_call_back_keeps_the_message(receptionist):
+    call = answered(receptionist, *FOR_PRIYA, "Don't call me back.")
+    assert [(memo.to, memo.state) for memo in call.memos.values()] == [("Priya Nair", "complete")]
+
+
+def test_asking_for_one_puts_the_number_in_the_message(receptionist):
+    call = answered(receptionist, *FOR_PRIYA, "Just call me back.", "412 555 0199.", "Yes.")
+    (memo,) = call.memos.values()
+    assert (memo.to, memo.values["phone"]) == ("Priya Nair", "4125550199")
+
+
+def test_a_request_that_is_the_message_outlasts_a_hang_up_at_who_it_is_for(receptionist):
+    words = "Please tell them that the delivery on Friday is off."
+    call = answered(receptionist)
+    call.decisions[words] = Decisions({"message": 0.99})
+    assert call.ask(words) == "Who is it for?"
+    hang_up(call)
+    assert [memo.values for memo in call.memos.values()] == [{"message": words}]
+
+
+def test_a_message_in_place_of_a_name_is_taken_as_one(receptionist):
+    call = answered(receptionist, "Can I leave a message?", TEXT, "No.", "No.")
+    assert [memo.values for memo in call.memos.values()] == [{"message": TEXT}]
+
+
+def test_an_afterthought_is_added(after_hours):
+    more = "Oh and also the hinge is missing from the box."
+    call = answered(after_hours, TEXT, more, "No.", "No.")
+    assert [memo.values for memo in call.memos.values()] == [{"message": f"{TEXT} {more}"}]
+
+
+def test_zero_in_mid_message_keeps_what_was_said(after_hours):
+    call = answered(after_hours)
+    call.say(TEXT)
+    call.press("0")
+    call.reply()
+    assert [memo.words for memo in call.memos.values()] == [TEXT]

@@ -46,7 +46,7 @@ async def test_cancelled_writes_are_all_applied_in_order(configure):
     async with Post(configure()) as post:
         for turn in range(10):
             memo = replace(MEMO, words=str(turn))
-            task = asyncio.create_task(post.keep(memo, ORIGIN, AUDIO, 8000))
+            task = post.keep(memo, ORIGIN, AUDIO, 8000)
             if turn % 2:
                 await asyncio.sleep(0)
             task.cancel()
