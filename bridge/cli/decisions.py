@@ -1,6 +1,6 @@
 """`turnbridge decisions`"""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -45,7 +45,7 @@ def fit(
         typer.echo("\nNothing was written, as this is a dry run.")
     else:
         path = settings.agent_folders.get(agent, Path(agent)) / "thresholds.toml"
-        _write(fits, path)
+        _write(chosen.thresholds.model_dump() | {fit.name: fit.after for fit in fits}, path)
         typer.echo(f"\nWrote {path}. Restart the server to use it.")
 
 
@@ -85,8 +85,11 @@ def _report(fits: Sequence[Fit], path: Path) -> None:
             typer.echo("Add each missed emergency to the agent's danger examples.")
 
 
-def _write(fits: Sequence[Fit], path: Path) -> None:
-    lines = ["# Written by turnbridge decisions fit.", *(f"{f.name} = {f.after}" for f in fits)]
+def _write(thresholds: Mapping[str, float], path: Path) -> None:
+    lines = [
+        "# Written by turnbridge decisions fit.",
+        *(f"{name} = {bar}" for name, bar in thresholds.items()),
+    ]
     unfinished = path.with_suffix(".new")
     try:
         unfinished.write_text("\n".join(lines) + "\n")
