@@ -215,8 +215,9 @@ class Core:
         if turn.words and turn.recognising_since is None and conversation.interruptible:
             conversation.answer(turn.said, offer_keys=False)
             turn.clear()
-        conversation.wind_up()
         is_listening = turn.recognising_since is not None or self._overhearing.is_busy
+        if not is_listening:
+            conversation.wind_up()
         is_working = is_listening or conversation.deciding.is_busy or conversation.acts.is_changing
         return Due(closed_at + _LAST_WORDS_SECONDS * is_working, lambda _: self._end(ending))
 

@@ -108,6 +108,12 @@ class Phrases(Table):
     later: str
     noted: str
     added: str
+    doing_it: str
+    will_be_checked: str
+    why_asked: str
+    may_skip: str
+    your_value: str
+    wrong_number: str
     not_given: str
     no_way_on: str
     nobody_in: str
@@ -333,6 +339,11 @@ class Language(Table):
     def is_a_question(self, words: str) -> bool:
         """By both its opening and its mark: Whisper also puts one after rising digits."""
         return words.endswith("?") and bool(self.patterns.question.match(plain(words)))
+
+    def ends_in_a_question(self, words: str) -> bool:
+        """Also after something else, as in "Yes, but how much is it?"."""
+        clauses = (plain(each) for each in self.flows.clause_break.split(words))
+        return words.endswith("?") and any(map(self.patterns.question.match, clauses))
 
     def asks_something(self, words: str) -> bool:
         said = plain(words)

@@ -39,8 +39,11 @@ def init(
     path_in_toml = json.dumps(str(folder.resolve()), ensure_ascii=False)
     typer.echo(
         f"Made {folder}: {files}.\n"
-        "Edit those, and add this to the configuration. The fallback is whoever takes over.\n\n"
+        "Edit those, and put this in a file such as turnbridge.toml. The fallback takes over.\n\n"
+        f'    default_agent = "{name}"\n\n'
         f"    [agents]\n    {name} = {path_in_toml}\n\n"
         f'    [routes.{name}]\n    fallback = "100"\n\n'
-        f"Then run `turnbridge check`, `turnbridge chat {name}` and `turnbridge dialplan`."
+        "Then run each of these, with --config turnbridge.toml after it:\n"
     )
+    for command in ("check", "chat", "dialplan asterisk", "serve"):
+        typer.echo(f"    turnbridge {command}")

@@ -26,5 +26,8 @@ def chosen_agent(name_or_folder: str | None, config: Config) -> Agent:
         return configured_agent(name, config)
     if not Path(name).is_dir():
         names = ", ".join(config.agent_folders)
-        raise ConfigError(f"expected an agent's folder or one of {names}, got {name!r}")
+        raise ConfigError(
+            f"expected an agent's folder or one of {names}, got {name!r}; "
+            "an agent of your own needs its configuration: --config FILE"
+        )
     return load_agent(Path(name).resolve().name, Path(name), delivers=config.delivers)

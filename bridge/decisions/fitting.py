@@ -59,7 +59,7 @@ class Fit:
 
 def fit_thresholds(decided: Sequence[tuple[Example, Decisions]], before: Thresholds) -> list[Fit]:
     fits: dict[str, Fit] = {}
-    for name, bar in before.model_dump(exclude={"danger_sure"}).items():
+    for name, bar in before.model_dump(exclude={"intent_sure", "danger_sure"}).items():
         cases = [case for each in decided if (case := _case(name, *each))]
         fit = Fit(name, cases, bar, bar)
         highest = fits["intent"].after if name == "intent_ask" else _HIGHEST

@@ -23,6 +23,7 @@ class Decisions:
 
 class Thresholds(Table):
     intent: Probability = 0.5
+    intent_sure: Probability = 0.8  # below it, the caller is asked before a flow begins
     intent_ask: Probability = 0.25
     danger: Probability = 0.2  # a miss is worse than a false alarm
     danger_sure: Probability = 0.5  # below it, the caller is asked before anyone is rung

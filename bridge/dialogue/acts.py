@@ -1,7 +1,8 @@
 """The actions of one call. Each runs once, and the result of a change is never lost.
 
-A look-up is dropped if the caller speaks over it. A change cannot be, so its turn stands, and what
-the caller says next waits for its result.
+A look-up is dropped if the caller speaks over it. A change cannot be. So it starts only after "One
+moment" has been played, which is time for the "but" of a "Yes, but". From then on its turn stands,
+and what the caller says next waits for its result.
 """
 
 from typing import NamedTuple
@@ -36,7 +37,12 @@ class Acts:
     def is_changing(self) -> bool:
         return bool(self._running and self._running.exchange.stands)
 
-    def start(self, exchange: Exchange, place: Place) -> None:
+    def is_a_change(self, place: Place | None) -> bool:
+        return bool(place and self._agent.flow.action_at(place.step).changes)
+
+    def start(self, exchange: Exchange) -> None:
+        place, exchange.reply.acts = exchange.reply.acts, None
+        assert place
         action = self._agent.flow.action_at(place.step)
         self._actions += 1
         if self._actions > _MOST_ACTIONS:
@@ -59,7 +65,7 @@ class Acts:
         assert self._running
         (_, exchange, place), self._running = self._running, None
         exchange.is_acting = False
-        self._changes += bool(result and self._agent.flow.action_at(place.step).changes)
+        self._changes += bool(result and self.is_a_change(place))
         rest = self._walk.after_action(place, result)
         exchange.reply.end_with(rest)
         if exchange.stands:

@@ -76,6 +76,7 @@ class Conversation:
             leaving=self.ending is not None,
             understood=reply.understood,
             grants_time=reply.grants_time,
+            is_about_to_act=self.acts.is_a_change(reply.acts),
             expected_at=current.answer.expected_at if current.answer else 0.0,
         )
 
@@ -89,7 +90,11 @@ class Conversation:
             return self._taken_back
         last, memos = self._committed, self.memos
         ask = last.reply.asks or self.stock.listening(last.heard)
-        was_cut_short = not last.reply.asks and (last.answer or last.has_acted) and not last.stands
+        was_cut_short = (
+            not last.reply.asks
+            and (last.answer or last.has_acted or last.reply.acts)
+            and not last.stands
+        )
         if was_cut_short and last.situation:  # a side question or a look-up leaves its step waiting
             ask = last.situation.ask.step or ask
         on_hold, pace = last.reply.grants_time, self._speaker.pace
@@ -289,13 +294,15 @@ class Conversation:
             self._delivery.say(current, phrases.noisy_line, keys)
 
     def wind_up(self) -> None:
-        """The caller has gone. Their last words may leave a memo, but they start no action."""
+        """The caller has gone. Their last words may leave a memo, or be the yes to a change."""
         self._work_out()
         current = self._current
         if current.answer:
             current.answer.settle_for_otherwise()
         if current is self._committed:
             self.memos.follow(current)
+            if not current.interrupted and self.acts.is_a_change(current.reply.acts):
+                self.acts.start(current)
 
     def drop_draft(self) -> None:
         if self._draft:
@@ -304,11 +311,10 @@ class Conversation:
         self._draft = None
 
     def _carry_out(self, exchange: Exchange) -> None:
-        reply = exchange.reply
-        place, acts, reply.acts = reply.place, reply.acts, False
         self.memos.follow(exchange)
-        if place and acts:
-            self.acts.start(exchange, place)
+        place = exchange.reply.acts
+        if place and (exchange.is_all_heard or not self.acts.is_a_change(place)):
+            self.acts.start(exchange)
 
     def _work_out(self) -> None:
         for exchange in filter(None, (self._draft, self._current)):

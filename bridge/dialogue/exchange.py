@@ -50,9 +50,12 @@ class Exchange:
 
     @property
     def under_way(self) -> bool:
-        unsaid = self.lines_said < len(self.reply.lines)
-        unplayed = any(clause.share_heard < 1 for clause in self.clauses)
-        return not self.interrupted and (self.working or unsaid or unplayed)
+        return not self.interrupted and (self.working or not self.is_all_heard)
+
+    @property
+    def is_all_heard(self) -> bool:
+        is_all_said = self.lines_said == len(self.reply.lines)
+        return is_all_said and all(clause.share_heard >= 1 for clause in self.clauses)
 
     @property
     def begun(self) -> bool:

@@ -39,7 +39,9 @@ class InStep:
             return reply
         if reply := self._reaching.to_a_request(words, situation, only_in_full=True):
             return reply
-        is_an_aside = language.is_a_question(words) and not self._pack.proposes.search(plain(words))
+        is_an_aside = language.ends_in_a_question(words) and not self._pack.proposes.search(
+            plain(words)
+        )
         if intent == "hold_on":
             so_far = language.patterns.asks_for_time.sub("", words)
             situation = situation._replace(ask=self.answers.keeping(so_far, ask, place))
@@ -77,16 +79,26 @@ class InStep:
         options = self._walk.questions.options(place)
         if options and self._pack.asks_for_options.search(said):
             return ask.again(*options)
+        if self._pack.asks_why.search(said):
+            return self._to_why(ask, place)
+        if reply := self.answers.by_default(words, place):
+            return reply
         if reply := self._intents.to_a_sure_one(words, situation, decisions):
             return reply
+        if self._pack.reverses.search(said) or self._pack.refuses_to.search(said):
+            return self._walk.stuck(place, ask)
         if self._pack.skips.search(said) and not place.failures and options:
             return self._walk.go_on(place.failing()).after(*options)
         if self._pack.skips.search(said):
             return self._walk.stuck(place, ask)
         upset = self._intents.to_an_unsure_one(words, situation, decisions)
-        if language.is_a_question(words):
+        if language.ends_in_a_question(words):
             return LookUp(upset)
         return upset or self.answers.adding(words, place) or self.answers.not_understood(ask, place)
+
+    def _to_why(self, ask: Ask, place: Place) -> Reply:
+        phrases, is_optional = self._language.phrases, bool(self.answers.skipping(place))
+        return ask.again(phrases.why_asked, *[phrases.may_skip] * is_optional)
 
     def _to_text(self, words: str, situation: Situation, place: Place) -> Reply | LookUp:
         """ "Please call me back" is a message too, and so is a question that has no answer."""
@@ -98,6 +110,8 @@ class InStep:
             return self.answers.not_understood(ask, place)
         if language.is_all_of(said, language.patterns.never_mind.pattern.removeprefix(r"\b")):
             return self._walk.dropped(place)
+        if self._pack.asks_why.search(said):
+            return self._to_why(ask, place)
         if intent == "no" or language.is_all_of(said, self._pack.no_text):
             return self.answers.skipping(place) or self._walk.stopped(place)
         gives_a_reason = language.transfers.gives_a_reason.search(said)

@@ -11,6 +11,7 @@ from bridge.dialogue.reply import About, Reply, Situation
 from bridge.dialogue.stock import StockReplies
 from bridge.flows.definition import MESSAGE, TALK
 from bridge.flows.walk import Walk
+from bridge.language import plain
 
 _MOST_GUESSES = 2
 
@@ -21,12 +22,17 @@ class Intents:
         self._stock, self._walk, self._reaching = stock, walk, reaching
 
     def to_a_sure_one(self, words: str, situation: Situation, decisions: Decisions) -> Reply | None:
-        """A flow that is under way is not left without asking."""
-        name, step = self._thresholds.sure_intent(decisions), situation.ask.step
-        if name and step:
-            return self._asking(self._possible(decisions, situation)[:1], words, situation)
-        if name:
-            return None if self._intents[name].then == TALK else self._begin(name, words, situation)
+        """A flow that is under way is not left without asking. A question that is only likely
+        to be a request goes to the documents first."""
+        bars, names = self._thresholds, self._possible(words, decisions, situation)
+        chance = decisions.intents[names[0]] if names else 0.0
+        if chance >= max(bars.intent, bars.intent_sure) and not situation.ask.step:
+            return self._begin(names[0], words, situation)
+        may_wait = self._agent.language.ends_in_a_question(words) and chance < bars.intent_sure
+        if names and chance >= bars.intent and not may_wait and decisions.distress < bars.distress:
+            return self._asking(
+                names[: 1 if situation.ask.step else _MOST_GUESSES], words, situation
+            )
         asks_about = self._agent.language.vetoes["person"].search(words)
         if decisions.person >= self._thresholds.person and not asks_about:
             return self._stock.person(words)
@@ -39,15 +45,23 @@ class Intents:
             return self._stock.with_an_offer(self._agent.language.phrases.sorry_to_hear)
         if situation.ask.step:
             return None
-        return self._asking(self._possible(decisions, situation)[:_MOST_GUESSES], words, situation)
+        return self._asking(
+            self._possible(words, decisions, situation)[:_MOST_GUESSES], words, situation
+        )
 
-    def _possible(self, decisions: Decisions, situation: Situation) -> list[str]:
+    def _possible(self, words: str, decisions: Decisions, situation: Situation) -> list[str]:
         step = situation.ask.step
         current = step.place.began_at if step and step.place else TALK
         names = self._thresholds.possible_intents(decisions)
         if names and self._intents[names[0]].then in (TALK, current):
             return []
-        return [name for name in names if self._intents[name].then != TALK]
+        return [n for n in names if self._intents[n].then != TALK and self._may_be_meant(n, words)]
+
+    def _may_be_meant(self, name: str, words: str) -> bool:
+        pack, intent, said = self._agent.language.flows, self._intents[name], plain(words)
+        own = [plain(text) for text in (intent.description, *intent.examples)]
+        patterns = (each for each in (pack.reverses, pack.refuses_to) if each.search(said))
+        return all(any(map(pattern.search, own)) for pattern in patterns)
 
     def _asking(self, names: Sequence[str], words: str, situation: Situation) -> Reply | None:
         if not names:

@@ -91,7 +91,7 @@ class Reply:
     notice: str = ""  # comes first, and is played to its end
     place: Place | None = None  # where it leaves the flow
     memos: tuple[Memo, ...] = ()
-    acts: bool = False  # the action of that place's step gives the rest of the reply
+    acts: Place | None = None  # the action of that place's step gives the rest of the reply
     hands_over: Mapping[str, str] | None = None  # to the dialplan
 
     def after(self, *lines: str) -> "Reply":

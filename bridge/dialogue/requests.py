@@ -61,8 +61,9 @@ class Requests:
         repeatable = repeatable or Reply([self._agent.greeting])
         if not repeatable.lines:
             return situation.ask.again()
+        waiting = (self._language.phrases.doing_it, *self._language.variants.get("doing_it", ()))
         return Reply(
-            list(repeatable.lines),
+            [line for line in repeatable.lines if line not in waiting],
             repeatable.asks,
             repeatable.ending,
             understood=repeatable.understood,

@@ -18,7 +18,7 @@ from bridge.dialogue.stock import StockReplies
 from bridge.flows.definition import CALL_BACK, MESSAGE, TALK
 from bridge.flows.walk import Walk
 from bridge.language import UNCLEAR, Intent, plain
-from bridge.office.hours_answer import hours_answer
+from bridge.office.hours_answer import HoursAnswer, hours_answer
 from bridge.records.memo import MemoKind, MemoState
 from bridge.turns.question import as_word
 
@@ -53,12 +53,11 @@ class Script:
         if reply := self.to_an_alarm(words, situation, decisions):
             return reply
         reply_or_look_up = self._to_a_person(words, situation, decisions)
-        calendar, stock = self._agent.calendar, self._stock
-        if isinstance(reply_or_look_up, Reply) or not calendar:
+        if isinstance(reply_or_look_up, Reply):
             return reply_or_look_up
-        if not (hours := hours_answer(words, calendar, stock.now, self._language)):
+        if not (hours := self._about_the_hours(words, situation)):
             return reply_or_look_up
-        reply = stock.inside(situation.ask).after_answer().after(*hours.lines)
+        reply = self._stock.inside(situation.ask).after_answer().after(*hours.lines)
         return reply if hours.outranks_documents else LookUp(reply)
 
     def to_an_alarm(self, words: str, situation: Situation, decisions: Decisions) -> Reply | None:
@@ -137,6 +136,15 @@ class Script:
             return reply
         if reply := self._to_second_thoughts(words, situation):
             return reply
+        pack, said = self._language.flows, plain(words)
+        if pack.misdialled.match(said):
+            return replace(
+                self._stock.goodbye(interruptible=True), lines=[self._phrases.wrong_number]
+            )
+        if lines := self._in_step.answers.recalling(words, situation.place):
+            return Reply(lines, verbatim=True)
+        if situation.follows_a_change and pack.asks_if_done.search(said):
+            intent = "repeat"
         if intent == "call_back" and (reply := reaching.to_a_call_back(words, situation)):
             return reply
         if words == UNCLEAR:
@@ -148,11 +156,17 @@ class Script:
         self, words: str, situation: Situation, decisions: Decisions
     ) -> Reply | None:
         """ "Are you open on Tuesday?" is near to booking a visit, and is not that."""
-        calendar = self._agent.calendar
         reply = self._intents.to_a_sure_one(words, situation, decisions)
-        if reply and calendar and hours_answer(words, calendar, self._stock.now, self._language):
+        return None if reply and self._about_the_hours(words, situation) else reply
+
+    def _about_the_hours(self, words: str, situation: Situation) -> HoursAnswer | None:
+        language, calendar, now = self._language, self._agent.calendar, self._stock.now
+        if not calendar:
             return None
-        return reply
+        follow_up = language.patterns.follow_up.fullmatch(said := plain(words))
+        if follow_up and hours_answer(situation.last_words, calendar, now, language):
+            words = language.flows.open_then.format(when=said[follow_up.end(1) :].strip())
+        return hours_answer(words, calendar, now, language)
 
     def _to_meaning(self, words: str, situation: Situation) -> Reply | None:
         language, ask = self._language, situation.ask

@@ -111,7 +111,12 @@ def _is_only_spelt_otherwise(swap: Swap, text: str) -> bool:
 
 
 def _fits_a_name(swap: Swap, decode: Decode) -> bool:
-    return _fits_as_a_term(swap, decode) if swap.said else _shortfall(swap, decode) < 0
+    """A name that shares a word with a term, and differs in the other, is another person's."""
+    words = split_words(swap.word)
+    is_garbled = len(words) > 1 and set(words).isdisjoint(split_words(decode.text))
+    return (
+        _fits_as_a_term(swap, decode) if swap.said or is_garbled else _shortfall(swap, decode) < 0
+    )
 
 
 def _fits_as_a_word(swap: Swap, decode: Decode) -> bool:

@@ -61,6 +61,35 @@ class StepAnswers:
         place = place.given({texts[-1]: f"{place.values[texts[-1]]} {words}"})
         return self._walk.go_on(place).after(self._phrases.added)
 
+    def by_default(self, words: str, place: Place) -> Reply | None:
+        """ "As soon as possible", or "the same time"."""
+        name, values, said = place.asking, self._flow.values, plain(words)
+        if not name or values[name].kind not in (Kind.DATE, Kind.TIME):
+            return None
+        alike = [
+            given for each, given in place.values.items() if values[each].kind is values[name].kind
+        ]
+        value = alike[-1] if alike and self._pack.the_same.search(said) else ""
+        if self._pack.earliest.search(said):
+            value = self._questions.earliest(place)
+        place = place.given({name: value})
+        return self._walk.go_on(place).after(*self._noted(place, [name])) if value else None
+
+    def recalling(self, words: str, place: Place | None) -> list[str]:
+        """ "What was the reference again?" Only what this caller has given or been told."""
+        if not (place and self._pack.recalls.search(plain(words))):
+            return []
+        names = self._gleaning.named(replace(place, needed=tuple(place.settled)), words)
+        said = {
+            name: self._questions.said(place, name)
+            for name in sorted(names)[:1]
+            if place.values[name]
+        }
+        return [
+            self._phrases.your_value.format(name=n.replace("_", " "), value=v)
+            for n, v in said.items()
+        ]
+
     def skipping(self, place: Place) -> Reply | None:
         if not any(place.asking in self._flow.steps[step].optional for step in place.path):
             return None

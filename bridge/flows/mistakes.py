@@ -77,9 +77,8 @@ def in_targets(flow: Flow, is_listed: Callable[[str], bool]) -> Iterator[Mistake
 
 
 def unlisted(whom: str) -> str:
-    return (
-        f"unknown target {whom!r}: add it to directory.csv, or to the targets of the agent's route"
-    )
+    cure = "give its full name, or add it to directory.csv or the targets of the agent's route"
+    return f"unknown target {whom!r}: {cure}"
 
 
 def in_paths(flow: Flow, built_in: Flow, ways_in: Iterable[str]) -> Iterator[Mistake]:

@@ -8,6 +8,17 @@ class FlowWords(Table):
     proposes: Pattern
     asks_for_options: Pattern
     dictates: Pattern
+    clause_break: Pattern
+    does_not_know: Pattern
+    asks_why: Pattern
+    earliest: Pattern
+    the_same: Pattern
+    recalls: Pattern
+    asks_if_done: Pattern
+    misdialled: Pattern
+    reverses: Pattern
+    refuses_to: Pattern
+    open_then: str
     skips: Pattern
     this_number: Pattern
     finds_fault: Pattern

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 from bridge.agent import Agent
 from bridge.dialogue.reply import About, Ask
@@ -96,6 +96,23 @@ class Questions:
         if periods and self._day(place):
             return [language.phrases.open_that_day.format(periods=said_periods(periods, language))]
         return []
+
+    def earliest(self, place: Place) -> str:
+        """The first day, or whole hour, that is open and still to come. Empty if unknown."""
+        calendar, now, value = (
+            self.agent.calendar,
+            self.stock.now,
+            self.agent.flow.values[place.asking],
+        )
+        if not (calendar and value.when_open):
+            return ""
+        soonest = (now + timedelta(hours=2)).replace(minute=0, second=0, microsecond=0)
+        if value.kind is Kind.TIME and (day := self._day(place)):
+            soonest = max(soonest, datetime.combine(day, time(), now.tzinfo))
+        at = soonest if calendar.is_open(soonest) else calendar.next_opening(soonest)
+        if not at or (value.kind is Kind.TIME and at.date() != self._day(place)):
+            return ""
+        return f"{at:%H:%M}" if value.kind is Kind.TIME else f"{at:%Y-%m-%d}"
 
     def objection(self, place: Place, name: str) -> list[str]:
         """Why a day or a time will not do."""

@@ -19,6 +19,8 @@ _MOST_FAILURES = 3
 _LEFT_TO_THE_RECORDING_AFTER = 2
 _MOST_VISITS = 3  # to one step, which also bounds the guesses at another caller's reference
 _MOST_STEPS = 200
+_LONGEST_SMALL_NUMBER = 3
+_DICTATED = (Kind.PHONE, Kind.DIGITS, Kind.CODE, Kind.ZIP, Kind.POSTCODE, Kind.EMAIL)
 _NEVER_READ_BACK = (Kind.TEXT, Kind.CHOICE, Kind.YES_NO)
 
 
@@ -90,9 +92,10 @@ class Walk:
 
     def stopped(self, place: Place) -> Reply:
         """The caller will give no more. A text that they gave is still left."""
-        return replace(
-            self._stock.anything_else(), place=replace(place, is_over=not self.texts(place))
-        )
+        if self.texts(place) and self.leaves(place):
+            return replace(self._stock.anything_else(), place=place)
+        was_to_act = any(step.action for step in self._flow.ahead(place.step))
+        return self.dropped(place).after(*[self._phrases.not_done] * was_to_act)
 
     def stuck(self, place: Place, step: Ask | None = None) -> Reply:
         """An answer to `step` is still taken in place of the person who is offered."""
@@ -173,7 +176,8 @@ class Walk:
             return False
         for step in self._flow.ahead(place.step):
             if name in blanks(step.confirm):
-                return place.asking == name and place.failures > 0 and self._is_hard(name)
+                is_spelt = place.asking == name and place.failures > 0 and self._is_hard(name)
+                return is_spelt or self._is_easily_misheard(place, name)
             if step.deed:
                 break
         return True
@@ -181,6 +185,12 @@ class Walk:
     def texts(self, place: Place) -> list[str]:
         texts = (name for name in place.needed if self._flow.values[name].kind is Kind.TEXT)
         return [name for name in texts if place.values.get(name)]
+
+    def _is_easily_misheard(self, place: Place, name: str) -> bool:
+        """So that it is read back at once, and not as one thing among many."""
+        kind, value = self._flow.values[name].kind, place.values[name]
+        is_a_small_number = value.isdecimal() and len(value) <= _LONGEST_SMALL_NUMBER
+        return kind in _DICTATED and not is_a_small_number
 
     def _is_hard(self, name: str) -> bool:
         return self._flow.values[name].kind in self._agent.language.flows.spell_it
@@ -215,10 +225,12 @@ class Walk:
 
     def _act(self, place: Place) -> Reply:
         """Whoever is to check an unconfirmed value needs its recording."""
-        if place.unconfirmed.isdisjoint(self._flow.action_at(place.step).arguments):
-            return Reply(place=place, acts=True)
-        memo = self.memo(place, MemoKind.MESSAGE, MemoState.COMPLETE)
-        return Reply(place=place.after_a_memo(), memos=(memo,), acts=True)
+        action, memos = self._flow.action_at(place.step), []
+        if place.unconfirmed.intersection(action.arguments):
+            memos.append(self.memo(place, MemoKind.MESSAGE, MemoState.COMPLETE))
+            place = place.after_a_memo()
+        lines = [self._phrases.doing_it] if action.changes else []
+        return Reply(lines, place=place, memos=tuple(memos), acts=place)
 
     def _leave(self, place: Place, step: Step, kind: MemoKind) -> Reply:
         memo = self.memo(place, kind, MemoState.COMPLETE, step.to)
@@ -228,14 +240,13 @@ class Walk:
     def _failed(self, place: Place, changes: bool) -> Reply:
         """If a change may or may not have been made, someone has to look."""
         phrases = self._phrases
-        reply = self._stock.with_an_offer(
-            phrases.action_failed if changes else phrases.look_up_failed
-        )
         if not changes:
-            return replace(reply, place=place)
-        memo = self.memo(place, MemoKind.MESSAGE, MemoState.UNFINISHED)
+            return replace(self._stock.with_an_offer(phrases.look_up_failed), place=place)
+        memo = self.memo(place, MemoKind.MESSAGE, MemoState.COMPLETE)
         memo = replace(memo, values={"failed_step": place.step, **memo.values})
-        return replace(reply, place=place.after_a_memo(), memos=(memo,))
+        promise = [phrases.will_be_checked] * self._agent.takes_memos
+        reply = self._stock.with_an_offer(phrases.action_failed, *promise)
+        return replace(reply, place=place.after_a_memo(), memos=(memo,), promises=memo)
 
     def _value_to_branch_on(self, place: Place, name: str) -> str:
         if name in self._flow.values:

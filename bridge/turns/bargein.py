@@ -23,6 +23,8 @@ def judge_overlap(
     nothing_more = answer == "yes" or intent == "no"
     if nothing_more and just_replied and answer == yes_or_no(last_turn, language):
         return Overlap.BACKCHANNEL  # "Yes. That's right."
+    if intent in ("yes", "thanks") and just_replied and yes_or_no(last_turn, language) == "yes":
+        return Overlap.BACKCHANNEL  # "Yes. Please."
     if reply.leaving:  # the last chance to keep a caller who is still there
         agrees = intent in ("goodbye", "thanks", "okay", "noted")
         return Overlap.BACKCHANNEL if agrees else Overlap.INTERRUPTION
@@ -30,6 +32,8 @@ def judge_overlap(
         return Overlap.INTERRUPTION
     if intent == "hello" or patterns.backchannel.fullmatch(said):
         return Overlap.BACKCHANNEL
+    if reply.is_about_to_act and last_turn:
+        return Overlap.CONTINUATION
     acknowledges = reply.begun and patterns.acknowledgment.match(said)  # "Okay, but"
     if intent or acknowledges or not last_turn:
         return Overlap.INTERRUPTION

@@ -31,6 +31,7 @@ class ReplyState(NamedTuple):
     leaving: bool  # the call ends after it
     understood: bool  # it is more than "I don't know"
     grants_time: bool
+    is_about_to_act: bool = False  # on a yes, to which any further words belong
     expected_at: float = 0.0  # when the work on it is forecast to end
 
 

@@ -73,6 +73,7 @@ class Endpoint:
             unfinished = progress is Progress.PARTIAL and not question.confirming
             return Verdict(probability, wait, unfinished)
         answered = question.is_conversational and (reading.whole or reading.needs_asking)
+        answered = answered or bool(self._language.flows.does_not_know.search(plain(moment.words)))
         if trails_off or (probability <= _SURELY_UNFINISHED and not intent and not answered):
             return Verdict(min(probability, _SURELY_UNFINISHED), timing.max_wait, not intent)
         wait = float(np.interp(probability, list(_WAITS), list(_WAITS.values())))

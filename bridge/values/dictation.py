@@ -34,7 +34,7 @@ def read(text: str, language: Language, judge: Judge, *, letters: bool = False) 
 
 
 def without_examples(text: str, language: Language) -> str:
-    """ "B as in boy" becomes "B"."""
+    """With "B" in place of "B as in boy"."""
     return language.values.dictation.example.sub(lambda found: f" {found['letter'].upper()} ", text)
 
 

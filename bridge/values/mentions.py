@@ -58,13 +58,19 @@ def only_about(
     """The text less the `others`, and less what the caller turns down or tells of the past."""
     pack = language.values.mentions
     found = find(text, language)
-    own = [each for each in found if each.topic == topic]
+    own = [_before_correction(each, text, language) for each in found if each.topic == topic]
     wanted = [each for each in own if not each.is_amid(pack.refused, text)]
     wanted = [each for each in wanted if not each.is_amid(pack.past, text)] or wanted
-    unwanted = [each for each in found if each.topic in others or each in own]
+    unwanted = [each for each in found if each.topic in others] + own
     return without(
         text, (each for each in unwanted if not any(map(each.overlaps, wanted))), language
     )
+
+
+def _before_correction(mention: Mention, text: str, language: Language) -> Mention:
+    """In "not at three, I mean four", only the three is turned down."""
+    correction = language.values.mentions.corrects.search(text, mention.start, mention.end)
+    return mention._replace(end=correction.start()) if correction else mention
 
 
 def _masked(text: str, taken: Iterable[Mention]) -> str:

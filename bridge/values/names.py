@@ -245,7 +245,7 @@ def _words_of(said: Spelt) -> list[str]:
 
 
 def _take_hint(name: _Name, hint: re.Match[str], pack: Names) -> None:
-    """ "With a K" changes the nearest word that the likeliest rule for that letter fits."""
+    """A hint such as "with a K" changes the nearest word that its likeliest rule fits."""
     letters = re.sub(r"\W", "", hint["letters"].lower())
     if hint["without"]:
         rules = {re.compile(f"{letters}$"): "", re.compile(f"(?<=.){letters}"): ""}

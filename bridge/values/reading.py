@@ -121,6 +121,8 @@ def _read(
     if kind is Kind.CHOICE:
         return choices.read(text, expected, language, so_far)
     others = _EVERY_TOPIC.difference(TOPICS.get(kind, ()), _LOOKALIKES.get(kind, ()))
+    if kind in (Kind.CODE, Kind.POSTCODE) and _has_a_month_for_a_letter(text, language):
+        others.remove("date")
     topic = TOPICS[kind][0] if kind in (Kind.DATE, Kind.TIME) else None
     text = mentions.only_about(text, topic, others, language)
     match kind:
@@ -138,3 +140,10 @@ def _read(
             return emails.read(text, language, so_far, confirming)
         case _:
             return characters.read(text, expected, language, so_far, confirming)
+
+
+def _has_a_month_for_a_letter(text: str, language: Language) -> bool:
+    """As in "November 5", which may be N5."""
+    letters = {name for name, *_ in language.values.dictation.alphabet.values()}
+    months = letters.intersection(name for name, *_ in language.values.dates.months)
+    return any(month.lower() in text.lower() for month in months)

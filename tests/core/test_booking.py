@@ -157,16 +157,16 @@ def test_a_time_at_which_the_desk_is_closed_is_turned_down(call, words, objectio
 def test_a_time_that_is_taken_gives_way_to_the_nearest_free_one(confirming):
     free = {"free_day": "2027-01-05", "free_time": "16:00"}
     confirming.results["book"] = [Result("taken", free), Result("taken")]
-    assert confirming.ask("Yes.") == f"Sorry, that time isn't free. {CONFIRM}".replace(
-        "three", "four"
-    )
+    assert confirming.ask(
+        "Yes."
+    ) == f"Okay, one moment. Sorry, that time isn't free. {CONFIRM}".replace("three", "four")
     assert confirming.ask("Yes.").endswith("Which day would suit you?")
 
 
 def test_a_failed_action_is_owned_up_to_and_someone_is_told(confirming):
     confirming.failing.add("Act")
     reply = confirming.ask("Yes.")
-    assert reply.startswith("Sorry, something went wrong") and "put you through" in reply
+    assert "Sorry, something went wrong" in reply and "put you through" in reply
     (memo,) = confirming.memos.values()
     assert memo.values == {"failed_step": "book", **BOOKING}
 
@@ -201,9 +201,67 @@ def test_a_result_that_was_spoken_over_comes_first_in_the_next_reply(confirming,
     assert len(confirming.acts) == 1
 
 
-def test_a_correction_just_after_the_yes_moves_the_booking(confirming):
+@pytest.mark.parametrize("pause", [0.2, 0.5, 0.9])
+@pytest.mark.parametrize(
+    "more", ["But can you make it Wednesday instead?", "Hang on, make it Wednesday."]
+)
+def test_a_pause_in_a_yes_but_books_nothing(confirming, pause, more):
     confirming.say("Yes.")
-    confirming.wait(0.6)
+    confirming.wait(pause)
+    assert confirming.ask(more).endswith(
+        CONFIRM.replace("Tuesday, January fifth", "Wednesday, January sixth")
+    )
+    assert not confirming.acts
+
+
+def test_a_yes_and_a_goodbye_and_a_hang_up_is_a_booking(confirming):
+    confirming.say("Yes.")
+    confirming.wait(0.4)
+    confirming.say("Thanks, bye.")
+    confirming.send(events.LineClosed("the caller hung up"))
+    confirming.wait(6)
+    assert bookings(confirming) == [BOOKING]
+
+
+@pytest.mark.parametrize(
+    ("turns", "reply"),
+    [
+        (
+            ["Yes.", "What was the reference again?"],
+            "The reference is four eight two, one nine three.",
+        ),
+        (["Yes.", "So is it booked or not?"], "That's booked."),
+        (["Yes, but when is the rent due?"], "Rent is due"),
+    ],
+)
+def test_questions_around_the_booking(confirming, turns, reply):
+    assert through(confirming, *turns).startswith(reply)
+
+
+def test_as_soon_as_possible(call):
+    through(call, "I'd like to book a visit.")
+    assert call.ask("As soon as possible.").startswith("Okay, Monday, January fourth.")
+    assert call.ask("Any time.").startswith("Okay, noon.")
+    assert call.ask("Why do you need that?").endswith("You can say skip. What's the visit for?")
+
+
+@pytest.mark.parametrize(
+    ("words", "chance", "reply"),
+    [
+        ("My boiler is old.", 0.6, "Would you like to book a visit?"),
+        ("Do you collect rubbish?", 0.6, "Rubbish is collected on Tuesday."),
+        ("Can I move my appointment?", 0.9, "Sorry, I don't know that."),
+        ("Don't book anything.", 0.9, "Sorry, I don't know that."),
+    ],
+)
+def test_what_is_only_near_to_an_intent_does_not_begin_it(call, words, chance, reply):
+    call.decisions[words] = Decisions({"book": chance})
+    assert call.ask(words).startswith(reply)
+
+
+def test_a_correction_just_after_the_booking_moves_it(confirming):
+    confirming.say("Yes.")
+    confirming.wait(1.6)
     assert BOOKED in confirming.ask("Actually, Wednesday.")
     through(confirming, "Three.", "Yes.")
     assert [action for action, _ in confirming.acts] == ["book", "look_up", "change"]
@@ -229,7 +287,7 @@ def test_stray_keys_do_not_lose_the_reference(confirming):
 
 def test_a_false_alarm_does_not_lose_the_result(confirming):
     confirming.delays["Act"] = 7
-    confirming.decisions["Yes. It smells odd."] = Decisions(danger=0.3)
+    confirming.decisions["It smells odd."] = Decisions(danger=0.3)
     confirming.say("Yes.")
     confirming.wait(2)
     confirming.ask("It smells odd.")
@@ -254,9 +312,7 @@ def test_after_closing_today_is_turned_down(desk):
 
 
 def test_a_caller_who_does_not_know_can_still_answer(call):
-    assert "put you through" in through(
-        call, "I'd like to book a visit.", "I don't know, whenever."
-    )
+    assert "put you through" in through(call, "I'd like to book a visit.", "I don't know.")
     assert call.ask("Tuesday.") == "At what time?"
 
 
@@ -284,7 +340,7 @@ def test_cancelling_needs_the_reference_even_with_caller_id(desk):
     assert "reference" in call.ask("I want to cancel a visit.")
     assert "calling from" in through(call, "482193.", "Yes.")
     assert call.ask("Yes.").endswith("three P-M. Shall I cancel it?")
-    assert call.ask("Yes, cancel it.").startswith("That visit is cancelled.")
+    assert "That visit is cancelled." in call.ask("Yes, cancel it.")
     assert call.acts[-1] == ("cancel", {"reference": "482193", "phone": "4125550199"})
 
 

@@ -246,3 +246,13 @@ def test_zero_in_mid_message_keeps_what_was_said(after_hours):
     call.press("0")
     call.reply()
     assert [memo.words for memo in call.memos.values()] == [TEXT]
+
+
+def test_a_follow_up_on_the_hours(receptionist):
+    call = answered(receptionist, "Are you open tomorrow?", "What about Sunday?")
+    assert call.replies[1].startswith("No")
+
+
+def test_a_wrong_number_gets_a_goodbye(receptionist):
+    call = answered(receptionist, "Oh, sorry, I've got the wrong number.")
+    assert (call.replies, call.ending.outcome) == (["No problem. Goodbye."], Outcome.DONE)

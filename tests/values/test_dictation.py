@@ -94,6 +94,7 @@ def test_code(hear, words, heard):
         ("It's LS6 2qt.", "COMPLETE LS6 2QT"),
         ("m one oh a b", "COMPLETE M1 0AB"),
         ("0 X 1 2 J D", "COMPLETE OX1 2JD"),
+        ("November 1 2 8 Alpha Zulu", "COMPLETE N12 8AZ"),
         ("EC1A 1", "PARTIAL EC1A1"),
         ("1 2 3", "INVALID"),
     ],

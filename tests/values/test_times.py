@@ -15,6 +15,8 @@ from bridge.values.expected import Expected, Kind
         ("1 0 1 5", "COMPLETE 10:15"),
         ("6 pm, no, 7", "COMPLETE 19:00"),
         ("June 2nd, 2026 at 6 pm for 4 people", "COMPLETE 18:00"),
+        ("not 10 p.m., I meant 10 a.m.", "COMPLETE 10:00"),
+        ("5:30 PM, not AM", "COMPLETE 17:30"),
         ("six fifteen", "PARTIAL 06:15"),
         ("six fifteen. P.M.", "COMPLETE 18:15"),
         ("quarter past", "PARTIAL"),
