@@ -199,7 +199,9 @@ class Core:
         conversation = self.conversation
         if self._closed:
             return self._due_once_closed(now, *self._closed)
-        conversation.say_what_is_ready()
+        conversation.say_what_is_ready(
+            is_recognising=self._floor.turn.recognising_since is not None
+        )
         if (ending := conversation.ending) and not conversation.state.under_way:
             is_listening = self._overhearing.is_busy or conversation.deciding.is_busy
             at = self._speaker.last_played_at + LONGEST_WAIT_SECONDS if is_listening else now

@@ -265,13 +265,13 @@ class Conversation:
     def hurry(self) -> bool:
         return self._current.answer is not None and self._current.answer.stop_writing()
 
-    def say_what_is_ready(self) -> None:
+    def say_what_is_ready(self, is_recognising: bool) -> None:
         self._work_out()
         current, reply = self._current, self._current.reply
         if current.interrupted or current is not self._committed or current.deciding:
             return
         # Until a sound has proved to be no word, nothing is done that its words could not undo.
-        if not self._speaker.paused or reply.notice:
+        if not (self._speaker.paused or is_recognising) or reply.notice:
             current.is_urgent |= any(memo.kind is MemoKind.URGENT for memo in reply.memos) and bool(
                 reply.notice
             )

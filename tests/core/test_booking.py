@@ -214,6 +214,15 @@ def test_a_pause_in_a_yes_but_books_nothing(confirming, pause, more):
     assert not confirming.acts
 
 
+def test_the_but_counts_however_long_it_takes_to_recognise(confirming):
+    confirming.say("Yes.")
+    confirming.wait(0.5)
+    confirming.delays["Recognise"] = 6
+    confirming.say("But not Tuesday.")
+    confirming.wait(20)
+    assert not confirming.acts
+
+
 def test_a_yes_and_a_goodbye_and_a_hang_up_is_a_booking(confirming):
     confirming.say("Yes.")
     confirming.wait(0.4)
