@@ -6,6 +6,7 @@ import re
 import ssl
 import time
 from contextlib import suppress
+from functools import cache
 from http import HTTPStatus
 from typing import Any
 
@@ -91,7 +92,7 @@ class EndpointJudge:
                 timeout=_TIMEOUT,
                 follow_redirects=False,
                 trust_env=False,
-                verify=ssl.create_default_context(),
+                verify=_trusted_authorities(),
             )
         except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
             raise EngineError(f"cannot connect: {error}") from None
@@ -102,6 +103,11 @@ class EndpointJudge:
         """For the terminal and the report. A refusal may repeat the key."""
         text = response.text.replace(self._key, "[key]") if self._key else response.text
         return "".join(c if c.isprintable() else " " for c in text[:_QUOTED_CHARACTERS])
+
+
+@cache
+def _trusted_authorities() -> ssl.SSLContext:
+    return ssl.create_default_context()
 
 
 def scores_in(reply: str) -> Scores:

@@ -29,7 +29,7 @@ class LocalJudge:
         return Judgement(judge=self._name, kind="local model", model=self._models.llm)
 
     def check(self) -> None:
-        self._load(vocab_only=True).close()
+        self._load().close()
 
     def score(self, calls: str) -> Scores:
         asked = questions()
@@ -61,7 +61,7 @@ class LocalJudge:
         x, y = (chances[llm.tokenize(letter, add_bos=False)[-1]] for letter in (b" X", b" Y"))
         return choice_from(x, y)
 
-    def _load(self, context: int = _USUAL_CONTEXT, vocab_only: bool = False) -> Llama:
+    def _load(self, context: int = _USUAL_CONTEXT) -> Llama:
         try:
             weights = locate_weights(self._models, "llm")
         except ModelError as error:
@@ -75,7 +75,6 @@ class LocalJudge:
                 n_ctx=context,
                 n_threads=threads,
                 n_threads_batch=threads,
-                vocab_only=vocab_only,
                 use_mmap=False,  # the weights are repacked for the CPU, and would be resident twice
                 verbose=False,
             )
