@@ -34,9 +34,9 @@ def add(
     """Ask more judges, and add what they say to the report. No call is made again."""
     dossier, models = read_report(report), load_config(config).models
     check_judges(judges, models)
-    add_judges(dossier, report, judges, models, lambda line: typer.echo(line, err=True))
+    added = add_judges(dossier, report, judges, models, lambda line: typer.echo(line, err=True))
     _sum_up(dossier)
-    if any(each.failure for each in dossier.judgements.values()):
+    if any(each.failure for each in added):
         raise typer.Exit(1)
 
 

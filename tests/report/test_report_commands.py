@@ -85,4 +85,4 @@ def test_the_order_and_the_sides_are_drawn_anew_and_any_recording_is_taken():
     one, other = (new_dossier(replace(compared, pairs=pairs)).for_listeners for _ in range(2))
     assert sorted(each.pair for each in one) == list(range(40))
     assert [each.pair for each in one] != [each.pair for each in other]
-    assert {each.x for each in one} == {"A", "B"}
+    assert [each.x for each in one].count("A") == 20

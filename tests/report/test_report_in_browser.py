@@ -15,7 +15,7 @@ from bridge.harness.report.panel import panel
 
 HOSTILE = '</script><!--<script>window.ran=1</script><img src=x onerror="window.ran=1">{{7*7}}'
 
-# Plays it to the end of a quarter of a second, and gives the pitch that came out in each ear.
+# Plays a quarter of a second, and gives the pitch that came out in each ear.
 LISTEN = """async (player) => {
   const context = (window.context ??= new AudioContext());
   if (!player.ears) {
@@ -100,21 +100,22 @@ def test_a_listener_hears_each_side_blind_and_gets_the_key_only_at_the_end(page,
     page.keyboard.press("Enter")
     page.reload()
     expect(page.locator("#key")).to_contain_text("A (new.toml) in 3, B (old.toml) in 0")
-    expect(page.get_by_role("radio", name="No difference")).to_be_disabled()
+    expect(page.get_by_role("radio", name="Tie")).to_be_disabled()
+    page.get_by_label("Your name").fill("Ada")
     tally = saved(page, report)
-    assert (tally.judgement.judge, tally.score().counts, tally.flags) == ("listener", {"A": 3}, [])
+    assert (tally.judgement.judge, tally.score().counts, tally.flags) == ("Ada", {"A": 3}, [])
 
 
 def test_scores_given_after_a_look_at_the_results_are_not_blind(page, report):
     page.goto(f"{report.as_uri()}#listening")
-    score(page, "No difference")
+    score(page, "Tie")
     press(page, "1 Counts")
     expect(page.locator("#gate")).to_be_visible()
     expect(page.locator("#counts")).to_be_hidden()
     press(page, "Open the results anyway")
     expect(page.locator("#counts")).to_be_visible()
     press(page, "3 Listening")
-    score(page, "No difference")
+    score(page, "Tie")
     assert saved(page, report).flags == ["Not blind: gave 1 of 2 verdicts after seeing results."]
     page.on("dialog", lambda dialog: dialog.accept())
     press(page, "Start again")

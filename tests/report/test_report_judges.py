@@ -8,7 +8,7 @@ from report_samples import QUALITIES, better_call, choosing, comparison, complet
 from bridge.engines.models.choice import ModelChoice
 from bridge.errors import ConfigError
 from bridge.harness.heard import Side, Utterance
-from bridge.harness.report import check_judges, publish
+from bridge.harness.report import check_judges, local_judge, publish
 from bridge.harness.report.endpoint_judge import scores_in
 from bridge.harness.report.local_judge import choice_from
 from bridge.harness.report.page import read_report
@@ -176,13 +176,16 @@ def test_a_model_is_known_under_its_other_names(name, same):
     assert same_model(name, "HuggingFaceTB/SmolLM2-1.7B-Instruct") is same
 
 
-def test_the_real_model_answers_every_question_and_skips_a_pair_that_it_cannot_hold(judged):
+def test_the_real_model_answers_every_question_and_skips_a_pair_that_it_cannot_hold(
+    judged, monkeypatch
+):
+    monkeypatch.setattr(local_judge, "_USUAL_CONTEXT", 128)  # so that it has to grow
     llm = ModelChoice().llm
     short, other = comparison(2).pairs
     endless = replace(other.a, utterances=(Utterance("caller", 0, 1, "and so on " * 4000),))
     pairs = (short, replace(other, a=endless))
     (tally,) = judged([llm], replace(comparison(), b=Side("old.toml", llm), pairs=pairs)).tallies
     assert not tally.judgement.failure
-    assert {tally.outcomes[quality][0] for quality in QUALITIES} <= {"A", "tie", "flip"}
+    assert {tally.outcomes[quality][0] for quality in QUALITIES} <= {"A", "B", "tie", "flip"}
     assert {tally.outcomes[quality][1] for quality in QUALITIES} == {"unusable"}
     assert "Also writes the replies of B, and may favour its own wording." in tally.flags

@@ -4,13 +4,14 @@ import random
 import secrets
 from base64 import b64encode
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel
 
 from bridge.harness.heard import Comparison
 from bridge.harness.report.sound import to_mp3
 
+T = TypeVar("T")
 Letter = Literal["A", "B"]
 Choice = Literal["X", "Y", "tie"]
 Scores = dict[str, Choice | None]  # by quality; None where the answer made no sense
@@ -62,20 +63,25 @@ class Dossier(BaseModel):
 def new_dossier(comparison: Comparison) -> Dossier:
     pairs = comparison.pairs
     sides: tuple[Letter, Letter] = ("A", "B")
+    # Each side is X equally often, so that a listener's liking for X favours neither.
+    firsts = _shuffled([sides[pair % 2] for pair in range(len(pairs))])
     silent = tuple(replace(p, a=replace(p.a, wav=b""), b=replace(p.b, wav=b"")) for p in pairs)
     return Dossier(
         id=secrets.token_hex(8),
         comparison=replace(comparison, pairs=silent),
-        for_judges=_shuffled([(pair, x) for pair in range(len(pairs)) for x in sides]),
-        for_listeners=_shuffled([(pair, secrets.choice(sides)) for pair in range(len(pairs))]),
+        for_judges=_showings([(pair, x) for pair in range(len(pairs)) for x in sides]),
+        for_listeners=_showings(list(enumerate(firsts))),
         mp3=[{"A": _embeddable(pair.a.wav), "B": _embeddable(pair.b.wav)} for pair in pairs],
     )
 
 
-def _shuffled(orders: list[tuple[int, Letter]]) -> list[Showing]:
+def _showings(orders: list[tuple[int, Letter]]) -> list[Showing]:
+    return [Showing(id=secrets.token_hex(6), pair=pair, x=x) for pair, x in _shuffled(orders)]
+
+
+def _shuffled(items: list[T]) -> list[T]:
     """The system's randomness, as a seed that the calls were made with must not fix the key."""
-    orders = random.SystemRandom().sample(orders, len(orders))
-    return [Showing(id=secrets.token_hex(6), pair=pair, x=x) for pair, x in orders]
+    return random.SystemRandom().sample(items, len(items))
 
 
 def _embeddable(wav: bytes) -> str:

@@ -30,7 +30,7 @@ def named_judge(name: str, models: ModelChoice) -> Judge:
     return LocalJudge(name, models)
 
 
-def ask(judge: Judge, dossier: Dossier, progress: Callable[[str], None]) -> None:
+def ask(judge: Judge, dossier: Dossier, progress: Callable[[str], None]) -> Judgement:
     """The dossier gains each pair as it is judged, so a failure keeps what came before."""
     judgement = judge.blank_judgement()
     dossier.judgements[judgement.judge] = judgement
@@ -54,3 +54,4 @@ def ask(judge: Judge, dossier: Dossier, progress: Callable[[str], None]) -> None
     except Exception as error:  # noqa: BLE001 - whatever a model does, the others are still heard
         judgement.failure = str(error) if isinstance(error, TurnbridgeError) else repr(error)
         progress(f"{judgement.judge} failed: {judgement.failure}")
+    return judgement

@@ -48,7 +48,7 @@ class LocalJudge:
         tokens = _prompt(llm, request)
         if len(tokens) > llama_cpp.llama_model_n_ctx_train(llm.model):
             return None
-        if len(tokens) > llm.n_ctx():
+        if len(tokens) > len(llm.input_ids):
             self.close()
             llm = self._llm = self._load(context=len(tokens) + _USUAL_CONTEXT // 2)
         # The calls come before the question, so they are read once for all the questions.

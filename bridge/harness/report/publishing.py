@@ -6,7 +6,7 @@ from pathlib import Path
 from bridge.engines.models.choice import ModelChoice
 from bridge.errors import ConfigError, TurnbridgeError
 from bridge.harness.heard import Comparison
-from bridge.harness.report.dossier import Dossier, new_dossier
+from bridge.harness.report.dossier import Dossier, Judgement, new_dossier
 from bridge.harness.report.judging import ask, named_judge
 from bridge.harness.report.page import write_report
 
@@ -45,9 +45,11 @@ def add_judges(
     judges: Sequence[str],
     models: ModelChoice,
     progress: Callable[[str], None],
-) -> None:
+) -> list[Judgement]:
+    added = []
     for name in judges:
         try:
-            ask(named_judge(name, models), dossier, progress)
+            added.append(ask(named_judge(name, models), dossier, progress))
         finally:
             write_report(dossier, out)
+    return added

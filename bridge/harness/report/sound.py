@@ -6,7 +6,7 @@ import soundfile
 import soxr
 
 _RATES = (8000, 16000)
-_COMPRESSION = 0.8  # of libsndfile's 0 to 1. At a variable bit rate, silence costs little.
+_COMPRESSION = 0.7  # of libsndfile's 0 to 1. At a variable bit rate, silence costs little.
 
 
 def to_mp3(wav: bytes) -> bytes:

@@ -8,7 +8,15 @@ const form = find("#scoring");
 // What the listener has done, kept across reloads.
 
 const STORE = `turnbridge-listening-${dossier.id}`;
-const fresh = () => ({ at: 0, verdicts: {}, name: "", sawResults: false, keyOpen: false });
+const fresh = () => ({
+  at: 0,
+  verdicts: {},
+  name: "",
+  // Verdicts are imported by name, so two who give none must not replace each other's.
+  nameless: `listener ${Math.random().toString(36).slice(2, 6)}`,
+  sawResults: false,
+  keyOpen: false,
+});
 let state = recalled();
 
 function recalled() {
@@ -146,7 +154,7 @@ find("#open-key").addEventListener("click", () => {
 });
 
 find("#save").addEventListener("click", () => {
-  const judge = state.name.trim() || "listener";
+  const judge = state.name.trim() || state.nameless;
   const lines = showings.filter(isScored).map(({ id }) => {
     const { choice, blind, note } = state.verdicts[id];
     return JSON.stringify({ id, judge, scores: { overall: choice }, blind, note }) + "\n";
@@ -175,7 +183,7 @@ function drawView() {
   for (const section of all("main > section")) section.hidden = section.id !== view;
   for (const link of all("nav a")) link.ariaCurrent = link.hash === location.hash ? "page" : null;
   if (view === "listening") drawPair();
-  find("#listener").value = state.name;
+  Object.assign(find("#listener"), { value: state.name, placeholder: state.nameless });
   drawProgress();
   find(`#${view} h2`).focus({ preventScroll: true });
   scrollTo(0, 0);
