@@ -1,13 +1,13 @@
 import socket
-from dataclasses import replace
+from contextlib import closing
 from itertools import count
 
 import pytest
+from llama_cpp import Llama
 from report_samples import QUALITIES, better_call, choosing, comparison, completion, endpoint
 
 from bridge.engines.models.choice import ModelChoice
 from bridge.errors import ConfigError
-from bridge.harness.heard import Side, Utterance
 from bridge.harness.report import check_judges, local_judge, publish
 from bridge.harness.report.endpoint_judge import scores_in
 from bridge.harness.report.local_judge import choice_from
@@ -176,16 +176,15 @@ def test_a_model_is_known_under_its_other_names(name, same):
     assert same_model(name, "HuggingFaceTB/SmolLM2-1.7B-Instruct") is same
 
 
-def test_the_real_model_answers_every_question_and_skips_a_pair_that_it_cannot_hold(
-    judged, monkeypatch
-):
-    monkeypatch.setattr(local_judge, "_USUAL_CONTEXT", 128)  # so that it has to grow
-    llm = ModelChoice().llm
-    short, other = comparison(2).pairs
-    endless = replace(other.a, utterances=(Utterance("caller", 0, 1, "and so on " * 4000),))
-    pairs = (short, replace(other, a=endless))
-    (tally,) = judged([llm], replace(comparison(), b=Side("old.toml", llm), pairs=pairs)).tallies
-    assert not tally.judgement.failure
-    assert {tally.outcomes[quality][0] for quality in QUALITIES} <= {"A", "B", "tie", "flip"}
-    assert {tally.outcomes[quality][1] for quality in QUALITIES} == {"unusable"}
-    assert "Also writes the replies of B, and may favour its own wording." in tally.flags
+def test_the_real_model_reads_the_calls_once_and_skips_what_it_cannot_hold(monkeypatch):
+    monkeypatch.setattr(local_judge, "_USUAL_CONTEXT", 120)  # so that it has to grow
+    read, evaluate = [], Llama.eval
+    monkeypatch.setattr(Llama, "eval", lambda llm, new: (read.append(len(new)), evaluate(llm, new)))
+    calls = "Call X:\n0.5 Agent: Hello.\n\nCall Y:\n9.0 Agent: What?"
+    with closing(local_judge.LocalJudge(ModelChoice().llm, ModelChoice())) as judge:
+        scores = judge.score(calls)
+        assert judge.score("1" * 9000) == dict.fromkeys(QUALITIES)
+    assert tuple(scores) == QUALITIES
+    assert set(scores.values()) <= {"X", "Y", "tie"}
+    assert len(read) == 6
+    assert max(read[1:]) < 40 < 120 < read[0]

@@ -68,7 +68,8 @@ class LocalJudge:
             cause = str(error).removeprefix("llm model: ").rpartition("; ")[0]
             cure = f"; run: turnbridge judge pull {self._name}"
             raise ModelError(cause + cure * (not is_local(self._models, "llm"))) from None
-        threads = len(os.sched_getaffinity(0))
+        # llama.cpp's threads spin while they wait for each other, so one without a core stalls all.
+        threads = max(1, len(os.sched_getaffinity(0)) // 2)
         try:
             llm = Llama(
                 str(weights),
