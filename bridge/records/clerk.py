@@ -1,27 +1,32 @@
-"""The one thread that uses the store, so that work is done in order and off the event loop."""
+"""The one thread that uses a store, so that work is done in order and off the event loop."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
-from typing import TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from bridge.errors import StorageError
-from bridge.records.store import Store
 
+
+class _Closable(Protocol):
+    def close(self) -> None: ...
+
+
+S = TypeVar("S", bound=_Closable)
 T = TypeVar("T")
 
 
-class Clerk:
-    def __init__(self, folder: Path) -> None:
+class Clerk(Generic[S]):
+    def __init__(self, open_store: Callable[[], S], name: str) -> None:
+        self._name = name
         self._thread = ThreadPoolExecutor(1, "records")
-        self._opened = self._thread.submit(Store, folder, create=True)
+        self._opened = self._thread.submit(open_store)
         self._closed = False
 
-    def do(self, work: Callable[[Store], T]) -> asyncio.Future[T]:
+    def do(self, work: Callable[[S], T]) -> asyncio.Future[T]:
         """The future has a StorageError if the store could not be opened."""
         if self._closed:
-            raise StorageError("the message store is closed, as Turnbridge is stopping")
+            raise StorageError(f"the {self._name} is closed, as Turnbridge is stopping")
         return asyncio.wrap_future(self._thread.submit(lambda: work(self._opened.result())))
 
     async def close(self, patience: float) -> None:

@@ -1,14 +1,14 @@
-"""The SQLite file that holds memos: its schema, its privacy and its failures."""
+"""A SQLite file in the data folder, by default the memos': its schema, privacy and failures."""
 
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from bridge.errors import StorageError
 
 FILE_NAME = "messages.sqlite3"
-VERSION = 1
 _SCHEMA = """
 CREATE TABLE memos (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -46,11 +46,21 @@ CREATE INDEX queue ON deliveries (channel, urgent, due) WHERE state = 'waiting'
 """
 
 
+class Layout(NamedTuple):
+    file_name: str
+    version: int
+    schema: str  # statements, with a semicolon between them and nowhere else
+
+
+_MEMOS = Layout(FILE_NAME, 1, _SCHEMA)
+
+
 class Database:
     """For one thread at a time."""
 
-    def __init__(self, folder: Path, *, create: bool) -> None:
-        self.path = folder / FILE_NAME
+    def __init__(self, folder: Path, layout: Layout = _MEMOS, *, create: bool) -> None:
+        self.path = folder / layout.file_name
+        self._layout = layout
         with self._explained("write" if create else "read"):
             if create:
                 self._make_private_file()
@@ -87,19 +97,20 @@ class Database:
 
     def _prepare(self, prove_writable: bool) -> None:
         self._connection.row_factory = sqlite3.Row
-        if (version := self._version()) > VERSION:
+        if (version := self._version()) > self._layout.version:
             raise StorageError(
                 f"{self.path} is from a newer Turnbridge (format {version}, and this one knows "
-                f"{VERSION}); update Turnbridge or change data_folder"
+                f"{self._layout.version}); update Turnbridge or change data_folder"
             )
         for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=1", "secure_delete=1"):
             self._connection.execute(f"PRAGMA {pragma}")
         if prove_writable or not version:
             with self.writing() as sql:
                 if not self._version():
-                    for statement in _SCHEMA.split(";"):  # executescript would commit first
+                    # executescript would commit first.
+                    for statement in self._layout.schema.split(";"):
                         sql.execute(statement)
-                sql.execute(f"PRAGMA user_version={VERSION}")
+                sql.execute(f"PRAGMA user_version={self._layout.version}")
 
     def _version(self) -> int:
         return int(self._connection.execute("PRAGMA user_version").fetchone()[0])

@@ -26,7 +26,7 @@ class Post:
         self._config = config
 
     async def __aenter__(self) -> Self:
-        self._clerk = Clerk(self._config.data_folder)
+        self._clerk = Clerk(lambda: Store(self._config.data_folder, create=True), "message store")
         self._courier = Courier(self._config, self._clerk)
         try:
             await self._courier.start()

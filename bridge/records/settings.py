@@ -43,6 +43,7 @@ def _web_address(url: str) -> str:
 
 Address = Annotated[str, matching(MAILBOX.pattern, 'one address such as "desk@example.com"')]
 Password = Annotated[SecretStr, BeforeValidator(_printable)]
+WebAddress = Annotated[SecretStr, BeforeValidator(_web_address)]
 
 
 class Messages(Table):
@@ -86,5 +87,5 @@ class Mail(Table):
 
 
 class Webhook(Table):
-    url: Annotated[SecretStr, BeforeValidator(_web_address)]
+    url: WebAddress
     secret: Password | None = None

@@ -14,6 +14,7 @@ from bridge.config import Config
 from bridge.errors import StorageError
 from bridge.records.clerk import Clerk
 from bridge.records.delivery import routing
+from bridge.records.delivery.attempts import back_off, outlast_storage_errors
 from bridge.records.delivery.parcel import DeliveryError, Parcel, RefusedError
 from bridge.records.outbox import Attempt
 from bridge.records.record import Destination, Record
@@ -33,11 +34,11 @@ _HOUR, _DAY = 3600, 86400
 
 def retry_delay(failures: int, urgent: bool) -> float:
     longest = _LONGEST_URGENT_RETRY_SECONDS if urgent else _LONGEST_RETRY_SECONDS
-    return min(FIRST_RETRY_SECONDS * 2.0 ** min(failures, 20), longest)
+    return back_off(failures, FIRST_RETRY_SECONDS, longest)
 
 
 class Courier:
-    def __init__(self, config: Config, clerk: Clerk) -> None:
+    def __init__(self, config: Config, clerk: Clerk[Store]) -> None:
         self._config = config
         self._clerk = clerk
         self._channels = routing.channels(config)
@@ -153,15 +154,8 @@ class Courier:
                 await asyncio.sleep(_HOUR)
 
     async def _do(self, work: Callable[[Store], T]) -> T:
-        """Waits out a full disk, as a memo whose outcome is not recorded would be sent again."""
-        failures = 0
-        while True:
-            try:
-                return await self._clerk.do(work)
-            except StorageError as error:
-                log.error("delivery is held up: %s", error)
-            await asyncio.sleep(retry_delay(failures, urgent=True))
-            failures += 1
+        delay = partial(retry_delay, urgent=True)
+        return await outlast_storage_errors(lambda: self._clerk.do(work), delay, "delivery")
 
 
 def _intact(store: Store, memo: int) -> Record | None:

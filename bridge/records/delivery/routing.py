@@ -1,13 +1,11 @@
 """Where a memo goes, and by which channel."""
 
-import asyncio
-import threading
-from concurrent.futures import Future
 from dataclasses import replace
 
 from bridge.config import Config
 from bridge.records.delivery import letter, sendmail, smtp, webhook
-from bridge.records.delivery.parcel import DeliveryError, Parcel, RefusedError, TooLargeError
+from bridge.records.delivery.attempts import attempt_apart
+from bridge.records.delivery.parcel import Parcel, RefusedError, TooLargeError
 from bridge.records.record import DEFAULT, Destination, Record
 from bridge.records.wording import plain
 
@@ -31,25 +29,7 @@ def destinations(record: Record, config: Config) -> list[Destination]:
 
 async def send(parcel: Parcel, channel: str, config: Config) -> None:
     """One attempt. It raises only DeliveryError."""
-    outcome: Future[None] = Future()
-    outcome.set_running_or_notify_cancel()
-
-    def attempt() -> None:
-        try:
-            _send_what_fits(parcel, channel, config)
-            outcome.set_result(None)
-        except DeliveryError as error:
-            outcome.set_exception(error)
-        except Exception as error:  # noqa: BLE001 - one memo must not end the others' delivery
-            cause = f"unexpected {type(error).__name__}"
-            outcome.set_exception(DeliveryError(cause, in_doubt=True))
-
-    # Not a pool's thread: a server that hangs would use up the pool, and delay the exit.
-    threading.Thread(target=attempt, name=channel, daemon=True).start()
-    try:
-        await asyncio.wait_for(asyncio.wrap_future(outcome), ATTEMPT_SECONDS)
-    except TimeoutError:
-        raise DeliveryError(f"not done after {ATTEMPT_SECONDS} s", in_doubt=True) from None
+    await attempt_apart(lambda: _send_what_fits(parcel, channel, config), channel, ATTEMPT_SECONDS)
 
 
 def _send_what_fits(parcel: Parcel, channel: str, config: Config) -> None:
