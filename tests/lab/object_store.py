@@ -12,19 +12,22 @@ from tests.lab.processes import LoggedProcess, free_port, wait_until
 
 WEED = Path(__file__).parents[2] / ".cache/seaweedfs/bin/weed"
 BUCKET, KEY_ID, SECRET_KEY = "calls", "test-key-id", "test-secret-key"
+_PARTS = ("master", "volume", "filer", "s3")
 
 
 class ObjectStore(LoggedProcess):
-    """After `kill` and `start`, it has the same port and the same objects."""
+    """After `kill` and `start`, it has the same port and the same objects.
+
+    For 15 s after each start, it stalls every upload but its very first.
+    """
 
     def __init__(self, folder):
         assert WEED.exists(), "run: scripts/unpack-seaweedfs.sh .cache/seaweedfs"
-        ports = {
-            f"{part}.{kind}": free_port()
-            for part in ("master", "volume", "filer", "s3")
-            for kind in ("port", "port.grpc")
-        }
+        ports = {f"{part}.{kind}": free_port() for part in _PARTS for kind in ("port", "port.grpc")}
         self.url = f"http://127.0.0.1:{ports['s3.port']}"
+        self._sockets = [  # no option moves these
+            Path(f"/tmp/seaweedfs-{part}-grpc-{ports[f'{part}.port.grpc']}.sock") for part in _PARTS
+        ]
         keys = {"accessKey": KEY_ID, "secretKey": SECRET_KEY}
         identity = {"name": "test", "credentials": [keys], "actions": ["Admin"]}
         (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
@@ -51,21 +54,24 @@ class ObjectStore(LoggedProcess):
         flags = [f"-{name}={value}" for name, value in options.items()]
         super().__init__([WEED, f"-logdir={folder}", "server", *flags], folder)
 
+    def kill(self):
+        super().kill()
+        for file in self._sockets:
+            file.unlink(missing_ok=True)
+
     @property
     def settings(self):
         """The configuration's [records.s3] table."""
         keys = {"access_key_id": KEY_ID, "secret_access_key": SECRET_KEY}
         return {"bucket": BUCKET, "endpoint_url": self.url} | keys
 
-    def wait_until_ready(self):
-        def takes_uploads():
+    def create_bucket(self):
+        def made_bucket():
             assert self.running, self.log
             with suppress(BotoCoreError, ClientError):
-                self._client.create_bucket(Bucket=BUCKET)
-            with suppress(BotoCoreError, ClientError):
-                return self._client.put_object(Bucket=BUCKET, Key="probe", Body=b"probe")
+                return self._client.create_bucket(Bucket=BUCKET)
 
-        wait_until(takes_uploads, lambda: self.log)
+        wait_until(made_bucket, lambda: self.log)
 
     def objects(self, prefix):
         listing = self._client.list_objects_v2(Bucket=BUCKET, Prefix=prefix).get("Contents", [])

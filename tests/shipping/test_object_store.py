@@ -18,7 +18,7 @@ from tests.shipping.records import ship, shipper, until, write_record
 def store(tmp_path_factory, no_way_to_aws):
     store = ObjectStore(tmp_path_factory.mktemp("store"))
     try:
-        store.wait_until_ready()
+        store.create_bucket()
         yield store
     finally:
         store.kill()
@@ -27,6 +27,46 @@ def store(tmp_path_factory, no_way_to_aws):
 def files(folder, prefix):
     found = [*folder.glob("*.gz"), *folder.glob("*.wav")]
     return {prefix + each.name: each.read_bytes() for each in found}
+
+
+# First, so that the store's stall after its first start is not waited out as well.
+def test_nothing_is_lost_across_an_outage_and_kill_9(store, data, hook, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+    tables = {"s3": store.settings | {"prefix": "outage"}, "webhook": {"url": hook.url}}
+    command = [sys.executable, "-m", "tests.shipping.shipping_process", data, json.dumps(tables)]
+    before, during, later = ([f"{when}{n}" for n in range(5)] for when in "abc")
+
+    def announced():
+        return {json.loads(each.body)["call"] for each in hook.requests}
+
+    with ExitStack() as cleanup:
+
+        def start(calls):
+            process = LoggedProcess([*command, *calls], tmp_path)
+            cleanup.callback(process.kill)
+            process.wait_for("queued")
+            return process
+
+        process = start(before)
+        wait_until(lambda: store.objects("outage/"), lambda: process.log)
+        process.kill()  # partway through its backlog
+
+        store.process.send_signal(signal.SIGSTOP)  # it takes connections, and answers none
+        process = start(during)
+        process.kill()
+        store.kill()
+
+        process = start(later)
+        process.wait_for("the store gave no answer")
+        assert pending(data) >= {*during, *later}
+        assert announced() <= set(before)
+
+        store.start()
+        wait_until(lambda: not pending(data), lambda: process.log + store.log)
+
+    assert len(files(data, "")) == 30
+    assert store.objects("outage/") == files(data, "outage/")
+    assert announced() == {*before, *during, *later}
 
 
 async def test_the_webhook_hears_of_objects_that_are_there(store, data, hook):
@@ -57,42 +97,3 @@ async def test_a_wrong_key_is_explained_and_nothing_is_lost(store, data, caplog)
     assert store.objects("mended/") == {}
     await ship(data, s3=s3)
     assert store.objects("mended/") == files(data, "mended/")
-
-
-def test_nothing_is_lost_across_an_outage_and_kill_9(store, data, hook, tmp_path, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
-    tables = {"s3": store.settings | {"prefix": "outage"}, "webhook": {"url": hook.url}}
-    command = [sys.executable, "-m", "tests.shipping.shipping_process", data, json.dumps(tables)]
-    before, during, later = ([f"{when}{n}" for n in range(5)] for when in "abc")
-
-    def announced():
-        return {json.loads(each.body)["call"] for each in hook.requests}
-
-    with ExitStack() as cleanup:
-
-        def start(calls):
-            process = LoggedProcess([*command, *calls], tmp_path)
-            cleanup.callback(process.kill)
-            process.wait_for("queued")
-            return process
-
-        process = start(before)
-        wait_until(lambda: not pending(data), lambda: process.log)
-        process.kill()
-
-        store.process.send_signal(signal.SIGSTOP)  # it takes connections, and answers none
-        process = start(during)
-        process.kill()
-        store.kill()
-
-        process = start(later)
-        process.wait_for("the store gave no answer")
-        assert pending(data) == {*during, *later}
-        assert announced() == set(before)
-
-        store.start()
-        wait_until(lambda: not pending(data), lambda: process.log + store.log)
-
-    assert len(files(data, "")) == 30
-    assert store.objects("outage/") == files(data, "outage/")
-    assert announced() == {*before, *during, *later}
