@@ -20,7 +20,8 @@ demo: build-tools
 	$(BIN)/turnbridge demo
 
 test: test-tools
-	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models .cache/asterisk VOICES="$(TEST_VOICES)"
+	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models .cache/asterisk .cache/seaweedfs \
+	    VOICES="$(TEST_VOICES)"
 	@$(MAKE) $(SIDE_BY_SIDE) --keep-going --output-sync test-calls test-own-server test-the-rest
 
 # Calls mostly wait, so the other tests run beside them, on the CPU time that they leave.
@@ -58,7 +59,8 @@ build-tools:
 	@scripts/apt-install.sh ca-certificates g++ python3-venv
 
 test-tools: build-tools
-	@scripts/apt-install.sh baresip-core debian-archive-keyring iproute2 mmdebstrap openssl
+	@scripts/apt-install.sh baresip-core chromium curl debian-archive-keyring iproute2 \
+	    mmdebstrap openssl unzip zstd
 
 $(UV): | build-tools
 	@echo "==> Installing uv $(UV_VERSION)"
@@ -87,3 +89,6 @@ models: .venv/.libraries
 
 .cache/asterisk: | test-tools
 	@scripts/unpack-asterisk.sh $@
+
+.cache/seaweedfs: | test-tools
+	@scripts/unpack-seaweedfs.sh $@
