@@ -55,6 +55,18 @@ class Agent:
         passed = (each for each in branches if each == HOURS or each.startswith(DIALPLAN))
         return {*self.when, *(each.removeprefix(DIALPLAN) for each in passed)}
 
+    def telling_of_the_recording(self) -> "Agent":
+        """No opening is left without a notice."""
+        notice = self.notice.strip() or self.language.phrases.recording_notice
+        when = {
+            name: {
+                value: each.model_copy(update={"notice": (each.notice or "").strip() or None})
+                for value, each in openings.items()
+            }
+            for name, openings in self.when.items()
+        }
+        return replace(self, notice=notice, when=when)
+
     def given(self, values: Mapping[str, str], now: datetime) -> "Agent":
         """As it answers a call whose dialplan passed these in. Their names are in lower case."""
         values = {name: value.strip() for name, value in values.items() if value.strip()}

@@ -43,7 +43,8 @@ PARTS = SETTINGS, PROMPT, FLOW, DIRECTORY, HOURS, THRESHOLDS, ANSWERS, DOCUMENTS
 
 
 def configured_agent(name: str, config: Config) -> Agent:
-    return load_agent(name, config.agent_folders[name], config.route(name), config.delivers)
+    agent = load_agent(name, config.agent_folders[name], config.route(name), config.delivers)
+    return agent.telling_of_the_recording() if config.records.audio else agent
 
 
 def load_agent(

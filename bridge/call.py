@@ -24,6 +24,8 @@ from bridge.errors import ActionError, EngineError, ProtocolError, StorageError,
 from bridge.events import Event
 from bridge.pbx import variables
 from bridge.pbx.line import Arrival, Audio, Line
+from bridge.records.calls.keeper import Keeper
+from bridge.records.calls.recorder import Recorder
 from bridge.records.post import Origin, Post
 
 log = logging.getLogger(__name__)
@@ -51,6 +53,7 @@ class Talk:
 
     agent: Agent
     machine: Machine
+    recorder: Recorder
     began: float = field(default_factory=time.monotonic)
 
 
@@ -60,12 +63,13 @@ class Services:
     new_vad: Callable[[], Vad]
     post: Post
     actions: Actions
+    records: Keeper
 
 
 class Call:
     def __init__(self, talk: Talk, arrival: Arrival, line: Line, services: Services) -> None:
         self._agent, self._machine, self._began = talk.agent, talk.machine, talk.began
-        self._arrival, self._line = arrival, line
+        self._arrival, self._line, self._recorder = arrival, line, talk.recorder
         self._engines, self._post, self._actions = services.engines, services.post, services.actions
         self._vad = services.new_vad()
         self._events: asyncio.Queue[Event] = asyncio.Queue()
@@ -102,8 +106,9 @@ class Call:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(None if deadline is None else deadline - self._now()):
                     event = await self._events.get()
-            issued = self._machine.handle(self._now(), event)
-            log.debug("%.3f %s -> %s", self._now(), event, issued)
+            now = self._now()
+            issued = self._machine.handle(now, event)
+            self._recorder.handled(now, event, issued)
             for command in issued:
                 if isinstance(command, EndCall):
                     return command
@@ -155,6 +160,7 @@ class Call:
                     await engines.think(agent, command, tell)
                 case commands.Say(text=text, pace=pace):
                     self._player.load(job, await engines.render(agent, text, pace))
+                    self._recorder.rendered(self._now(), job)
                 case commands.Act():
                     request = request_for(command, agent, logs.call_id.get())
                     tell(events.Acted(job, await self._actions.run(request)))
@@ -167,9 +173,10 @@ class Call:
 
     def _keep(self, command: commands.Store) -> Awaitable[None]:
         """Queued at once, as the call may end before a task could start."""
-        caller, listener, memo = self._arrival.caller, self._listener, command.memo
+        caller, listener, recorder = self._arrival.caller, self._listener, self._recorder
+        memo = recorder.masked_memo(command.memo)
         origin = Origin(logs.call_id.get(), self._agent.name, caller.number, caller.name)
-        audio = listener.reel.since(command.since) if listener else None
+        audio = listener.reel.since(command.since, recorder.hides_sound) if listener else None
         log.info("storing a memo: %s, %s", memo.kind, memo.state)
         return self._post.keep(memo, origin, audio, listener.tape.rate if listener else 0)
 
@@ -208,6 +215,7 @@ class Call:
             if isinstance(received, Audio):
                 self._listener = self._listener or Listener(received.rate, self._vad, self._echo)
                 self._last_audio_at = time.monotonic()
+                self._recorder.heard(self._now(), received.samples, received.rate)
                 self._hear(self._listener, received.samples)
             else:
                 self._events.put_nowait(events.KeyPressed(received))
@@ -220,6 +228,7 @@ class Call:
         frame = self._player.next_frame()
         self._line.send(frame)
         self._echo.played(frame)
+        self._recorder.played(self._now(), frame, self._line.rate)
         if self._listener and time.monotonic() - self._last_audio_at > _MISSING_AUDIO_SECONDS:
             self._hear(self._listener, pcm.silence(FRAME_SECONDS, self._listener.tape.rate))
 

@@ -78,6 +78,7 @@ class Say:
     text: str
     first: bool = False  # or before them
     pace: float = 1.0  # times the voice's usual speed
+    role: str = "reply"  # or notice, filler or aside
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,12 +152,34 @@ Order = Work | Store | Act | Note | Cancel | PausePlayback | ResumePlayback | Mu
 Command = Order | EndCall
 
 
+@dataclass(frozen=True, slots=True)
+class EndJudged:
+    probability: float  # that the turn is over
+    wait: float
+    unfinished: bool
+
+
+@dataclass(frozen=True, slots=True)
+class OverlapJudged:
+    verdict: str
+
+
+@dataclass(frozen=True, slots=True)
+class TurnTaken:
+    words: str
+    ended_at: float
+
+
+Remark = EndJudged | OverlapJudged | TurnTaken  # asks for nothing, and tells the call's record why
+
+
 class Outbox:
     """The commands that the core has issued since it was last drained."""
 
     def __init__(self) -> None:
         self._commands: list[Command] = []
         self._jobs = 0
+        self.remarks: list[Remark] = []
 
     def new_job(self) -> int:
         self._jobs += 1

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, StringConstraints, field_validator,
 
 from bridge import shipped, tomlfile
 from bridge.engines.models.choice import ModelChoice
+from bridge.records.calls.settings import RecordSettings
 from bridge.records.settings import Mail, Messages, Webhook
 from bridge.routes import Route
 from bridge.tomlfile import RelativePath, Secret, Table, matching, one_or_more
@@ -93,6 +94,7 @@ class Config(Table):
     websocket: WebSocket | None = None
     ami: Ami | None = None
     messages: Messages = Messages()
+    records: RecordSettings = RecordSettings()
     mail: Mail | None = None
     webhook: Webhook | None = None
     models: ModelChoice = Field(default_factory=ModelChoice)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bridge import events
 from bridge.agent import Agent
-from bridge.commands import Command, EndCall, Outbox, Outcome
+from bridge.commands import Command, EndCall, Outbox, Outcome, Remark
 from bridge.dialogue.conversation import Conversation
 from bridge.dialogue.reply import About, Reply
 from bridge.events import Event
@@ -50,7 +50,13 @@ class Core:
     def values(self) -> dict[str, str]:
         return self.conversation.memos.values
 
+    @property
+    def remarks(self) -> tuple[Remark, ...]:
+        """On the latest event."""
+        return tuple(self._outbox.remarks)
+
     def handle(self, now: float, event: Event) -> list[Command]:
+        self._outbox.remarks.clear()
         if not self._ending:
             self._apply(now, event)
         elif isinstance(event, events.CameBack) and (transfer := self._ending.transfer):

@@ -46,6 +46,7 @@ _LONGEST_INTENT_WORDS = 30
 class Phrases(Table):
     wait: str
     listening: str
+    recording_notice: str
     still_here: str
     take_your_time: str
     still_there: str

@@ -14,6 +14,7 @@ from bridge.config import Config
 from bridge.engines.pool import Engines
 from bridge.pbx.asterisk.adapter import Asterisk
 from bridge.pbx.freeswitch.adapter import FreeSwitch
+from bridge.records.calls.keeper import Keeper
 from bridge.records.post import Post
 from bridge.switchboard import AgentSwitchboard
 
@@ -35,11 +36,12 @@ async def serving(config: Config) -> AsyncIterator[Server]:
         log.warning("nobody is told of messages or emergencies: add [mail] or [webhook]")
     async with contextlib.AsyncExitStack() as stack:
         post = await stack.enter_async_context(Post(config))
+        records = await stack.enter_async_context(Keeper(config.records, config.data_folder))
         actions = await stack.enter_async_context(Actions(config.data_folder))
         engines = await stack.enter_async_context(
             contextlib.aclosing(Engines(config.models, list(agents.values())))
         )
-        services = Services(engines, load_vad(config.vad), post, actions)
+        services = Services(engines, load_vad(config.vad), post, actions, records)
         switchboard = AgentSwitchboard(config.max_calls, agents, services)
         asterisk, freeswitch = Asterisk(config, switchboard), FreeSwitch(config, switchboard)
         ports = [*asterisk.ports, freeswitch.port]

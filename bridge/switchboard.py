@@ -15,6 +15,8 @@ from bridge.core import Core
 from bridge.dialogue import briefing
 from bridge.pbx import variables
 from bridge.pbx.line import Arrival, Caller, Handback, Line, Stage
+from bridge.records.calls.heading import Heading
+from bridge.records.calls.recorder import Recorder
 
 log = logging.getLogger(__name__)
 
@@ -67,6 +69,8 @@ class AgentSwitchboard:
         if not self.admits(arrival):
             return Handback(Outcome.REFUSED)
         held = self._held_for(arrival)
+        if held:
+            logs.witness.set(held.talk.recorder)
         if held and arrival.stage is Stage.BRIEF:
             return await self._brief(held, arrival, line)
         opening: events.Event = events.CallStarted()
@@ -76,23 +80,33 @@ class AgentSwitchboard:
             talk, opening = held.talk, events.CameBack()
         else:
             talk = self._begin(arrival)
-        ending = await self._run(Call(talk, arrival, line, self.services), opening)
-        transfer = ending.transfer
-        ticket = self._hold(talk, arrival.caller, transfer) if transfer and transfer.warm else ""
+        ticket = ""
+        try:
+            ending = await self._run(Call(talk, arrival, line, self.services), opening)
+            if (transfer := ending.transfer) and transfer.warm:
+                ticket = self._hold(talk, arrival.caller, transfer)
+        finally:
+            if not ticket:
+                talk.recorder.finish()
         return Handback(ending.outcome, transfer, ticket, talk.machine.values)
 
     def _begin(self, arrival: Arrival) -> Talk:
         now, caller = datetime.now(UTC), arrival.caller
         agent = self.agents[arrival.agent_name].given(variables.passed_in(arrival.variables), now)
+        core = Core(agent, arrival.can_transfer, now, caller.digits)
+        heading = Heading.of(agent, logs.call_id.get(), now, caller, arrival.can_transfer)
+        recorder = self.services.records.begin(heading, agent, core)
+        logs.witness.set(recorder)
         log.info("answered by %s, from number %r name %r", agent.name, caller.number, caller.name)
-        return Talk(agent, Core(agent, arrival.can_transfer, now, caller.digits))
+        return Talk(agent, core, recorder)
 
     async def _brief(self, held: _Held, arrival: Arrival, line: Line) -> Handback:
         agent, transfer = held.talk.agent, held.transfer
-        talk = Talk(agent, briefing.Briefing(held.caller, transfer.reason, agent, transfer.urgent))
+        machine = briefing.Briefing(held.caller, transfer.reason, agent, transfer.urgent)
+        talk = Talk(agent, machine, Recorder(agent))  # only its log lines join the caller's record
         ending = await self._run(Call(talk, arrival, line, self.services), events.CallStarted())
         if ending.outcome is Outcome.ACCEPTED:
-            self._held.pop(arrival.variables[variables.TICKET], None)
+            self._let_go(arrival.variables[variables.TICKET])
         return Handback(ending.outcome)
 
     async def _run(self, call: Call, opening: events.Event) -> EndCall:
@@ -114,9 +128,13 @@ class AgentSwitchboard:
         ticket = secrets.token_hex(16)
         self._held[ticket] = _Held(talk, caller, transfer, logs.call_id.get())
         seconds = transfer.target.ring + _HOLD_MARGIN_SECONDS
-        asyncio.get_running_loop().call_later(seconds, self._held.pop, ticket, None)
+        asyncio.get_running_loop().call_later(seconds, self._let_go, ticket)
         log.info("on hold while %s is rung", transfer.target.extension)
         return ticket
+
+    def _let_go(self, ticket: str) -> None:
+        if held := self._held.pop(ticket, None):
+            held.talk.recorder.finish()
 
     def _held_for(self, arrival: Arrival) -> _Held | None:
         return self._held.get(arrival.variables.get(variables.TICKET, ""))

@@ -1,6 +1,7 @@
 """The caller's latest speech without its long pauses, to go with a message."""
 
 from collections import deque
+from collections.abc import Callable
 
 from bridge.audio import pcm
 from bridge.audio.pcm import Samples
@@ -25,5 +26,7 @@ class Reel:
         while self._room < 0:
             self._room += len(self._clips.popleft()[1])
 
-    def since(self, seconds: float) -> Samples:
-        return pcm.from_linear(b"".join(clip for end, clip in self._clips if end > seconds))
+    def since(self, seconds: float, hides: Callable[[float], bool] = lambda _: False) -> Samples:
+        """`hides` is asked about the end of each sound, and makes silence of it."""
+        clips = ((end, clip) for end, clip in self._clips if end > seconds)
+        return pcm.from_linear(b"".join(bytes(len(c)) if hides(end) else c for end, c in clips))

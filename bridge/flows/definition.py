@@ -54,6 +54,7 @@ class Value(Table):
     when_open: StrictBool = False
     from_request: StrictBool = False  # the words that began the flow may be this text
     keep: StrictBool = False  # for the rest of the call
+    secret: StrictBool = False  # masked in records, logs and recordings
 
     def expected(self, region: str, today: date | None = None) -> Expected:
         choices = tuple((choice, *wordings) for choice, wordings in self.choices.items())

@@ -14,7 +14,7 @@ two cannot disagree.
 """
 
 from bridge.agent import Agent
-from bridge.commands import Outbox
+from bridge.commands import EndJudged, Outbox, OverlapJudged, TurnTaken
 from bridge.events import SpeechPaused, Transcript
 from bridge.turns.bargein import Overlap, judge_overlap
 from bridge.turns.contract import Dialogue, Due
@@ -38,6 +38,7 @@ class Floor:
     def __init__(self, agent: Agent, outbox: Outbox, speaker: Speaker, dialogue: Dialogue) -> None:
         self.turn = Turn(outbox, agent.language)
         self._agent, self._speaker, self._dialogue = agent, speaker, dialogue
+        self._remark = outbox.remarks.append
         self._endpoint = Endpoint(agent)
         self._wait = Wait(agent, outbox, speaker, self._confirm)
         self._cover = Cover(agent, speaker, dialogue)
@@ -114,7 +115,9 @@ class Floor:
             return None
         if turn.words and (self._cover.is_holding or not self._dialogue.state.under_way):
             moment = turn.moment
-            self._verdict = self._verdict or self._endpoint.judge(moment, self._dialogue.question)
+            if not self._verdict:
+                verdict = self._verdict = self._endpoint.judge(moment, self._dialogue.question)
+                self._remark(EndJudged(verdict.probability, verdict.wait, verdict.unfinished))
             if self._cover.is_holding:  # an aside would let the answer out over the caller
                 wait = self._cover.longest_wait(self._verdict.wait)
                 return Due(turn.words_ended_at + wait, self._confirm)
@@ -160,6 +163,7 @@ class Floor:
         overlap = judge_overlap(
             words, self._last_turn, reply, language, just_replied=self._just_replied
         )
+        self._remark(OverlapJudged(overlap.name.lower()))
         if overlap is Overlap.BACKCHANNEL:
             if language.intent(words) == "hello":
                 self._cover.reassure()
@@ -185,6 +189,7 @@ class Floor:
             self._stray_interruptions = 0
         beset = self._stray_interruptions >= _BACKGROUND_TALK_AFTER
         was_holding = self._cover.is_holding
+        self._remark(TurnTaken(words, self.turn.words_ended_at))
         self._dialogue.answer(self.turn.said, offer_keys=beset)
         self.turn.close()
         self.take(now)

@@ -98,7 +98,8 @@ class Speaker:
     def _queue(self, clause: Clause) -> Clause:
         job = self._outbox.new_job()
         self._queued[job] = clause
-        self._outbox.put(Say(job, clause.text, clause.role is Role.FILLER, self.pace))
+        is_first, role = clause.role is Role.FILLER, clause.role.name.lower()
+        self._outbox.put(Say(job, clause.text, is_first, self.pace, role))
         return clause
 
     def _cancel(self, job: int) -> Clause:

@@ -1,0 +1,1 @@
+"""One record for each call: what was heard, said and decided."""

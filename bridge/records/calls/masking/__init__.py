@@ -1,0 +1,1 @@
+"""Keeping secret values and card numbers off the disk."""
