@@ -1,1 +1,1 @@
-"""One record for each call: what was heard, said and decided."""
+"""The record of each call."""
