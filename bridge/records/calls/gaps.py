@@ -72,7 +72,9 @@ def _claims(
     last = bisect_left(course.sounds, answer.start, key=lambda sound: sound.start)
     yield from (("caller", sound.start, sound.noticed) for sound in course.sounds[first:last])
     yield from ((j.name, j.start, j.end) for j in jobs if j.name == "recognition")
-    yield from (("filler", each.start, each.end or each.start) for each in played if each is not answer)
+    yield from (
+        ("filler", each.start, each.end or each.start) for each in played if each is not answer
+    )
     yield rendering.name, asked, rendering.end
     yield "playout", asked, answer.start
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 SHORTEST, LONGEST = 13, 19
 GROUP = 4
-_PHONE_LENGTHS = (10, 11)
+PHONE_LENGTHS = (10, 11)
+_USUAL_LENGTHS = (16,)  # one number in ten passes the check, so a phone number needs more
 
 
 class Part(NamedTuple):
@@ -18,13 +19,13 @@ class Part(NamedTuple):
     @property
     def looks_dictated(self) -> bool:
         length = len(self.digits)
-        return length not in _PHONE_LENGTHS and (self.is_bare or not length % GROUP)
+        return length not in PHONE_LENGTHS and (self.is_bare or not length % GROUP)
 
 
 def is_a_card(digits: str) -> bool:
     """A longer run may be a card with its date, unless it is a phone number said twice."""
     half = digits[: len(digits) // 2]
-    return len(digits) >= SHORTEST and not (len(half) in _PHONE_LENGTHS and digits == half * 2)
+    return len(digits) >= SHORTEST and not (len(half) in PHONE_LENGTHS and digits == half * 2)
 
 
 def parts_of_a_card(parts: Sequence[Part]) -> int:
@@ -35,7 +36,9 @@ def parts_of_a_card(parts: Sequence[Part]) -> int:
             break
         digits, window = part.digits + digits, parts[-size:]
         is_dictated = all(each.looks_dictated and each.asked == part.asked for each in window)
-        is_valid = len(digits) <= LONGEST and _passes_its_check(digits)
+        has_a_phone = any(len(each.digits) in PHONE_LENGTHS for each in window)
+        is_valid = len(digits) in (_USUAL_LENGTHS if has_a_phone else range(LONGEST + 1))
+        is_valid = is_valid and _passes_its_check(digits)
         if is_a_card(digits) and (is_dictated or is_valid):
             count = size
     return count

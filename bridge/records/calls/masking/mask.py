@@ -55,7 +55,7 @@ class Secrecy:
 
     @cached_property
     def public(self) -> frozenset[str]:
-        texts = (*fixed_phrases(self._agent), *self._agent.flow.steps)
+        texts = fixed_phrases(self._agent)
         return frozenset(clause for text in texts for clause in self.language.clauses(text))
 
 
@@ -80,11 +80,24 @@ class Mask:
         masked = self.text(text, level)
         return text if masked == text or text in self.secrecy.public else masked
 
+    @property
+    def level(self) -> Level:
+        """That would hide all of the known secrets."""
+        return Level.WORDS if self.wordings else Level.NUMBERS
+
+    def values(self, values: Mapping[str, str], level: Level = Level.KNOWN) -> dict[str, str]:
+        return {name: self._value(name, value, level) for name, value in values.items()}
+
+    def cautious(self, step: Json) -> Json:
+        """With no hindsight, so that it can be written at once."""
+        step["event"].pop("encoder", None)
+        return self.step(step, self.secrecy.caution, self.secrecy.caution)
+
     def step(self, step: Json, level: Level, since_a_secret: Level) -> Json:
         masked = step | {"event": self._item(step["event"], level, since_a_secret)}
         for key in step.keys() & {"commands", "remarks"}:
             masked[key] = [self._item(each, level, since_a_secret) for each in step[key]]
-        if masked["event"] != step["event"]:
+        if level or masked["event"] != step["event"]:
             masked["event"].pop("encoder", None)  # Whisper's states hold the last words
         return masked if masked == step else masked | {"masked": True}
 
@@ -104,7 +117,7 @@ class Mask:
         if isinstance(value, list):
             return [self._field(name, each, level) for each in value]
         if isinstance(value, dict) and name in ("arguments", "values"):
-            return {key: self._value(key, each, level) for key, each in value.items()}
+            return self.values(value, level)
         if isinstance(value, dict):
             return {
                 key: each if key in _NOT_THE_CALLERS else self._field(key, each, level)

@@ -65,7 +65,10 @@ def with_stand_ins(text: str, language: Language, hides: Callable[[Run], bool]) 
             stand_in = ordinal(STAND_IN, language)
         else:
             stand_in = " ".join([name] * len(token.digits))
-        pieces += [text[done : token.start], stand_in.capitalize() if written.istitle() else stand_in]
+        pieces += [
+            text[done : token.start],
+            stand_in.capitalize() if written.istitle() else stand_in,
+        ]
         done = token.end
     return "".join(pieces) + text[done:]
 

@@ -17,14 +17,16 @@ from bridge.flows.definition import blanks
 from bridge.records.calls.masking import cards
 from bridge.records.calls.masking.mask import Level, Mask, Secrecy, words_of
 from bridge.records.calls.masking.numbers import runs
+from bridge.records.calls.recording import Interval
 from bridge.records.calls.steps import Step
 from bridge.turns.question import as_word
+from bridge.values.expected import Kind
 from bridge.values.reading import spelt, spoken
-
-Interval = tuple[float, float]
 
 _BETWEEN_PARTS_SECONDS = 30.0
 _BETWEEN_KEYS_SECONDS = 5.0
+_MOST_KEYS_AT_ONCE = 60
+_MOST_UTTERANCES_A_TURN = 300
 _SHORTEST_PART_AMONG_WORDS = 3
 _MOST_WORDS_BESIDE_A_BARE_PART = 3
 _PLAIN_ANSWERS = ("yes", "no", "okay", "thanks", "hello", "goodbye", "hold_on")
@@ -47,7 +49,7 @@ class Watch:
         self.secrecy, self._agent, self._core = Secrecy(agent), agent, core
         self.mask = self.card_mask = Mask(self.secrecy)
         self._utterances: list[_Utterance] = []
-        self._secret: list[_Utterance] = []
+        self._secret: set[_Utterance] = set()
         self._by_span: dict[commands.Span, _Utterance] = {}
         self._by_job: dict[int, _Utterance] = {}
         self._parts: deque[tuple[_Utterance, cards.Part]] = deque(maxlen=cards.LONGEST)
@@ -57,7 +59,7 @@ class Watch:
         self._values: set[tuple[str, str]] = set()
         self._asked, self._is_confirming = "", False
         self._sounding_since: float | None = None
-        self._is_stale = False
+        self._is_stale = self.has_heard_words = False
 
     def follow(self, step: Step) -> None:
         self._follow_the_event(step)
@@ -134,6 +136,7 @@ class Watch:
         utterance = _Utterance(start, end, self._asked, self._is_confirming)
         self._utterances.append(utterance)
         self._turn.append(utterance)
+        del self._turn[:-_MOST_UTTERANCES_A_TURN]
         if kind := self.secrecy.kinds.get(self._asked):
             self._hide(utterance, Level.of(kind))
         return utterance
@@ -156,18 +159,19 @@ class Watch:
 
     def _keyed(self, at: float, word: str) -> None:
         last = self._turn[-1] if self._turn else None
-        if last and not last.spans and at - last.end < _BETWEEN_KEYS_SECONDS:
-            if len(last.hearings[-1]) < len(word) * 4 * cards.LONGEST:
-                last.end = at
-                self._heard(last, f"{last.hearings.pop()} {word}")
-                return
-        self._heard(self._begin(at, at), word)
+        goes_on = last and not last.spans and at - last.end < _BETWEEN_KEYS_SECONDS
+        if last and goes_on and len(last.hearings[-1].split()) < _MOST_KEYS_AT_ONCE:
+            last.end = at
+            self._heard(last, f"{last.hearings.pop()} {word}")
+        else:
+            self._heard(self._begin(at, at), word)
 
     def _heard(self, utterance: _Utterance, text: str) -> None:
         utterance.hearings.append(text)
+        self.has_heard_words = True
         if kind := self.secrecy.kinds.get(utterance.asked):
             is_plain = all(self._is_plain(each, utterance) for each in utterance.hearings)
-            is_the_value = kind.value == "yes_no" or utterance.is_of_a_card
+            is_the_value = kind is Kind.YES_NO or utterance.is_of_a_card
             utterance.level = Level.KNOWN if is_plain and not is_the_value else Level.of(kind)
         said = f" {' '.join(words_of(text))} "
         for name, kind in self.secrecy.kinds.items():
@@ -188,8 +192,12 @@ class Watch:
         found = runs(text, self._agent.language)
         other_words = len(words_of(text)) - sum(len(run.tokens) for run in found)
         is_bare = other_words <= _MOST_WORDS_BESIDE_A_BARE_PART
+        value = self._agent.flow.values.get(utterance.asked)
+        is_a_phone = value is not None and value.kind is Kind.PHONE
         for run in found:
             digits = run.certain_digits
+            if is_a_phone and len(digits) in cards.PHONE_LENGTHS:
+                continue
             if not (is_bare or len(digits) >= _SHORTEST_PART_AMONG_WORDS):
                 continue
             if self._parts and utterance.start - self._parts[-1][0].end > _BETWEEN_PARTS_SECONDS:
@@ -214,8 +222,7 @@ class Watch:
     def _hide(self, utterance: _Utterance, level: Level) -> None:
         if level:
             utterance.level, self._is_stale = max(utterance.level, level), True
-            if utterance not in self._secret:
-                self._secret.append(utterance)
+            self._secret.add(utterance)
 
     def _look_into(self, core: Core) -> None:
         conversation, kinds = core.conversation, self.secrecy.kinds
@@ -226,7 +233,9 @@ class Watch:
         if place and not self._asked:  # whoever corrects a confirmation says its values again
             confirmed = blanks(self._agent.flow.steps[place.step].confirm) & kinds.keys()
             self._asked = max(sorted(confirmed), key=lambda n: Level.of(kinds[n]), default="")
-        for each in filter(None, (place, conversation.memos.place, conversation.current.reply.place)):
+        for each in filter(
+            None, (place, conversation.memos.place, conversation.current.reply.place)
+        ):
             given = {name: part.value for name, part in each.parts.items()} | dict(each.values)
             for name in given.keys() & kinds.keys():
                 if self._learn(name, given[name]):
@@ -263,9 +272,13 @@ class Watch:
                 wordings.add(words_of(spoken(expected, value, language)))
         phrases = {text: u.level for u in self._secret if u.level for text in u.hearings}
         numbers |= self._cards
-        self.mask = Mask(self.secrecy, frozenset(numbers - {""}), frozenset(wordings - {()}), phrases)
+        self.mask = Mask(
+            self.secrecy, frozenset(numbers - {""}), frozenset(wordings - {()}), phrases
+        )
         of_cards = (u for u in self._secret if u.is_of_a_card)
-        bare = {text: Level.NUMBERS for u in of_cards for text in u.hearings if not _has_words(text)}
+        bare = {
+            text: Level.NUMBERS for u in of_cards for text in u.hearings if not _has_words(text)
+        }
         self.card_mask = Mask(self.secrecy, frozenset(self._cards), phrases=bare)
 
 
