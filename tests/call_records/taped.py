@@ -1,4 +1,4 @@
-"""A World whose call is recorded, with a tone for the caller's voice and another for the agent's."""
+"""A World whose call is recorded, with one level for the caller's voice and one for the agent's."""
 
 import sys
 import threading

@@ -55,8 +55,9 @@ def test_a_call_replays_exactly_and_its_stages_add_up(name, turns, tmp_path):
 def test_a_caller_who_comes_back_has_one_record(tmp_path):
     agent = load_agent("receptionist", shipped.AGENTS / "receptionist")
     call = Taped(agent, tmp_path, "I'd like to speak to sales.", "A quote.")
-    call.come_back()
-    call.let_finish()
+    for _ in range(2):  # each of the team is rung
+        call.come_back()
+        call.let_finish()
     call.ask("No, thanks.")
     record = call.record()
     assert len(record["turns"]) == 3
@@ -88,9 +89,9 @@ def test_other_timing_first_differs_where_the_turn_ends(desk, tmp_path):
     call = Taped(desk, tmp_path, RENT)
     slower = desk.timing.model_copy(update={"min_wait": 1.0})
     difference = call.replayed(call.record(), timing=slower).difference
-    assert difference.at == pytest.approx(call.spoken[0].end + 0.35)
-    assert difference.recorded[0]["text"].startswith("Rent is due")
-    assert difference.replayed == []
+    assert difference.at == pytest.approx(call.spoken[0].end + 0.25)
+    assert [each["type"] for each in difference.recorded] == ["Decide", "ResumePlayback"]
+    assert [each["type"] for each in difference.replayed] == ["Decide"]
 
 
 def test_spans_are_otlp_without_the_callers_words(desk, tmp_path):

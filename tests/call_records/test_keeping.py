@@ -115,7 +115,8 @@ def test_the_command_lists_exports_and_deletes(desk, tmp_path, calls):
     record = call.record()
     kept = [*tmp_path.glob("calls/**/*"), tmp_path / "calls", tmp_path / "calls.sqlite3"]
     assert {path.stat().st_mode & 0o077 for path in kept} == {0}
-    assert calls("list").output.split()[-4:] == ["1", "350", "350", "closed"]
+    gap = str(record["turns"][0]["gap_ms"])
+    assert calls("list").output.split()[-4:] == ["1", gap, gap, "closed"]
     assert json.loads(calls("export", "last").output) == record
     calls("export", "last", "--wav", tmp_path / "both.wav", "--caller-wav", tmp_path / "one.wav")
     assert soundfile.read(tmp_path / "both.wav")[0].max(axis=0).tolist() == [0.5, 0.25]

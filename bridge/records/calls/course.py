@@ -51,6 +51,9 @@ class Course:
         for number, step in enumerate(steps):
             playback.follow(step)
             self._follow_the_event(step)
+            for remark in step.remarks:
+                if isinstance(remark, SoundEnded) and self.sounds:
+                    self.sounds[-1].end = max(remark.at, self.sounds[-1].start)
             for command in step.commands:
                 if isinstance(command, commands.Cancel):
                     self._end(command.job, step.at, "stopped")
@@ -66,8 +69,7 @@ class Course:
         match step.event:
             case events.SpeechPaused(span, quiet):
                 detected = step.at - quiet
-                end = next((r.at for r in step.remarks if isinstance(r, SoundEnded)), detected)
-                sound = Sound(max(0.0, min(detected - span.seconds, end)), end, step.at)
+                sound = Sound(max(0.0, detected - span.seconds), detected, step.at)
                 self._by_span[span] = self.by_detected_end[detected] = sound
                 self.sounds.append(sound)
             case events.Recognised(job, transcript):

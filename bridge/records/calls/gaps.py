@@ -29,6 +29,7 @@ def turns(course: Course, language: Language) -> list[Json]:
     for index, (number, turn) in enumerate(taken):
         sound = course.by_detected_end.get(turn.ended_at)
         ended, taken_at = sound.end if sound else turn.ended_at, course.steps[number].at
+        ended = min(ended, taken_at)
         until = course.steps[taken[index + 1][0]].at if index + 1 < len(taken) else float("inf")
         first, last = (bisect_left(stretches, at, key=lambda s: s.start) for at in (ended, until))
         played = [s for s in stretches[first:last] if course.jobs[s.say.job].start >= ended]

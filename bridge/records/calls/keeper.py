@@ -62,7 +62,7 @@ class Keeper:
         scribe = self._scribe
         while await scribe.do(lambda: scribe.archive.prune(self._settings)):
             pass
-        await scribe.do(lambda: scribe.archive.recover())
+        scribe.offer(lambda: scribe.archive.recover())  # its failure must not hold up the rest
         while waiting := await scribe.do(lambda: scribe.archive.not_handed_on()):
             for files, recording, summary in waiting:
                 await self._shipper.enqueue(files.id, files.bundle, recording, summary)

@@ -3,11 +3,12 @@
 It is there even when no record is kept, since logs and messages are masked as well.
 """
 
+import contextlib
 import json
 import logging
 import time
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,13 +16,13 @@ from bridge.agent import Agent
 from bridge.audio.pcm import Samples
 from bridge.commands import Command
 from bridge.core import Core
-from bridge.events import Event, SpeechPaused
+from bridge.events import Event, SpeechPaused, SpeechStarted
 from bridge.records.calls.heading import Heading
 from bridge.records.calls.masking.watch import Watch
 from bridge.records.calls.playback import Playback
 from bridge.records.calls.recording import AGENT, CALLER, Unwritten
 from bridge.records.calls.scribe import Scribe
-from bridge.records.calls.sound_ends import SoundEnds
+from bridge.records.calls.sound_ends import SOFT_TAIL_SECONDS, SoundEnds
 from bridge.records.calls.steps import Json, Observation, Rendered, SoundEnded, Step, encode_step
 from bridge.records.calls.writing import Audio, Writing
 from bridge.records.memo import Memo
@@ -42,7 +43,7 @@ class Recorder:
         self._is_blind = False  # the watch failed, so nothing can be taken to be harmless
 
     def handled(self, at: float, event: Event, commands: Sequence[Command]) -> None:
-        try:
+        with self._guarded():
             remarks = (*(self._core.remarks if self._core else ()), *self._observed(at, event))
             step = Step(at, event, tuple(commands), remarks)
             if self._core and not self._is_blind:
@@ -50,6 +51,11 @@ class Recorder:
             self._keep(step)
             if log.isEnabledFor(logging.DEBUG):
                 log.debug("%s", _in_a_line(self._watch.mask.cautious(encode_step(step))))
+
+    @contextlib.contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
         except Exception as error:  # noqa: BLE001 - no fault of a record's may end a call
             if not self._is_blind:
                 log.warning("this call's record will have no numbers: %s", type(error).__name__)
@@ -114,6 +120,7 @@ class KeptRecorder(Recorder):
         self._log: list[Json] = []
         self._rendered: list[Observation] = []
         self._sound_ends, self._playback = SoundEnds(), Playback()
+        self._pause: tuple[float, float] | None = None  # detected, and when its tail is over
         self._unwritten: Unwritten | None = None
         self._is_finished = False
         self._is_journalled = scribe.offer(partial(self._writing.begin, self._watch.mask))
@@ -139,17 +146,26 @@ class KeptRecorder(Recorder):
             return
         self._is_finished, watch, writing = True, self._watch, self._writing
         if not self._is_blind:
-            watch.close(self._now)
-            self._write_audio(None)
-            finish = partial(writing.finish, self._steps, self._log, watch.mask, watch.levels())
-            self._scribe.offer(finish, len(self._steps))
+            with self._guarded():
+                watch.close(self._now)
+                self._write_audio(None)
+                finish = partial(writing.finish, self._steps, self._log, watch.mask, watch.levels())
+                self._scribe.offer(finish, len(self._steps))
         self._scribe.insist(writing.abandon)
         self._on_finish(self)
 
     def _observed(self, at: float, event: Event) -> Sequence[Observation]:
         observed, self._rendered = self._rendered, []
-        if isinstance(event, SpeechPaused) and (end := self._sound_ends.near(at - event.quiet)):
-            observed.append(SoundEnded(end))
+        if isinstance(event, SpeechStarted):
+            self._pause = None
+        elif isinstance(event, SpeechPaused):
+            self._pause = at - event.quiet, at + SOFT_TAIL_SECONDS
+        if self._pause:
+            detected, until = self._pause
+            is_due = at >= until or isinstance(event, SpeechPaused)
+            if is_due and (end := self._sound_ends.near(detected, until)):
+                observed.append(SoundEnded(end))
+            self._pause = self._pause if at < until else None
         return observed
 
     def _keep(self, step: Step) -> None:
@@ -170,7 +186,8 @@ class KeptRecorder(Recorder):
         self._unwritten.add(channel, at, samples, rate)
         if at > self._written_at + _WRITTEN_EVERY_SECONDS:
             self._written_at = at
-            self._write_audio(at)
+            with self._guarded():
+                self._write_audio(at)
 
     def _write_audio(self, now: float | None) -> None:
         """With no `now`, all the rest, and every silence that hindsight calls for."""

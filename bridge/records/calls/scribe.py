@@ -61,7 +61,7 @@ class Scribe:
         return result
 
     async def close(self, patience: float) -> None:
-        closed = self._put(lambda: self._archive and self._archive.close(), 0)
+        closed = self._put(lambda: self._archive.close() if self._archive else None, 0)
         self._queue.put(None)
         await asyncio.wait([asyncio.wrap_future(closed)], timeout=patience)
 

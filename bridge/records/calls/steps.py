@@ -23,7 +23,7 @@ class Rendered:
 
 @dataclass(frozen=True, slots=True)
 class SoundEnded:
-    """By its loudness. The voice detector lets go later."""
+    """The latest one, by its loudness. A later remark may correct this."""
 
     at: float
 
@@ -44,9 +44,9 @@ _TYPES = {each.__name__: each for each in get_args(Event | Command | Observation
 
 
 @cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
+def _adapter(name: str) -> TypeAdapter[Any]:
     """Of a tuple, since a dataclass by itself takes no configuration."""
-    config = ConfigDict(arbitrary_types_allowed=True)
+    kind, config = _TYPES[name], ConfigDict(arbitrary_types_allowed=True)
     return TypeAdapter(tuple[kind], config=config)  # type: ignore[valid-type]
 
 
@@ -55,7 +55,9 @@ def encode(item: Event | Command | Observation) -> Json:
     if isinstance(item, Recognised) and (cues := item.transcript.cues):
         encoder, bare = cues.encoder, replace(cues, encoder=None)
         item = replace(item, transcript=replace(item.transcript, cues=bare))
-    [fields] = _adapter(type(item)).dump_python((item,), exclude_unset=True, warnings=False)
+    [fields] = _adapter(type(item).__name__).dump_python(
+        (item,), exclude_unset=True, warnings=False
+    )
     written: Json = {"type": type(item).__name__, **to_jsonable_python(fields, fallback=float)}
     if encoder is not None:
         written["encoder"] = b64encode(encoder.astype("<f2").tobytes()).decode()
@@ -63,7 +65,7 @@ def encode(item: Event | Command | Observation) -> Json:
 
 
 def decode(written: Json) -> Any:
-    [item] = _adapter(_TYPES[written["type"]]).validate_python((written,))
+    [item] = _adapter(written["type"]).validate_python((written,))
     if "encoder" in written:
         encoder = np.frombuffer(b64decode(written["encoder"]), "<f2")
         cues = replace(item.transcript.cues, encoder=encoder)

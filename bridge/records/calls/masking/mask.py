@@ -91,7 +91,8 @@ class Mask:
     def cautious(self, step: Json) -> Json:
         """With no hindsight, so that it can be written at once."""
         step["event"].pop("encoder", None)
-        return self.step(step, self.secrecy.caution, self.secrecy.caution)
+        level = self.secrecy.caution  # which covers the numbers and the phrases
+        return Mask(self.secrecy, wordings=self.wordings).step(step, level, level)
 
     def step(self, step: Json, level: Level, since_a_secret: Level) -> Json:
         masked = step | {"event": self._item(step["event"], level, since_a_secret)}

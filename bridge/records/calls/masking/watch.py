@@ -260,13 +260,14 @@ class Watch:
         if not self._is_stale:
             return
         self._is_stale, language = False, self._agent.language
+        today = self._core.conversation.stock.now.date() if self._core else None
         numbers, wordings = set(), set()
         for name, value in self._values:
             if Level.of(self.secrecy.kinds[name]) is Level.NUMBERS:
                 numbers.add("".join(filter(str.isdecimal, value)))
                 continue
             wordings.add(words_of(value))
-            expected = self._agent.flow.values[name].expected(self._agent.region)
+            expected = self._agent.flow.values[name].expected(self._agent.region, today)
             with contextlib.suppress(ValueError, LookupError):  # a part cannot always be said
                 wordings.add(words_of(spelt(value, language)))
                 wordings.add(words_of(spoken(expected, value, language)))
