@@ -5,13 +5,16 @@ import json
 import logging
 import re
 
+import numpy as np
 import pytest
 import soundfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from taped import BOOKING, RATE, Taped, with_secrets
 
-from bridge import commands
+from bridge import commands, logs
+from bridge.audio.reel import Reel
+from bridge.audio.tape import Tape
 from bridge.records.calls.masking.mask import Mask, Secrecy
 from bridge.records.calls.masking.numbers import runs
 
@@ -162,3 +165,23 @@ def test_a_message_loses_a_card_number_but_not_its_phone_number(desk, tmp_path):
     assert not re.search(CARD, memo.words)
     hidden = [call.recorder.hides_sound(span.end) for span in call.spoken]
     assert hidden == [False, True, False, False, False, False, False]
+
+
+def test_a_hidden_sound_is_silence_in_a_messages_audio():
+    reel = Reel(tape := Tape(RATE))
+    tape.append(np.full(6 * RATE, 0.5, np.float32))
+    reel.add(commands.Span(1, 2))
+    reel.add(commands.Span(4, 5))
+    first, second = np.split(reel.since(0, lambda end: end == 2), 2)
+    assert (set(first), set(second)) == ({0}, {0.5})
+
+
+def test_log_lines_and_tracebacks_are_masked(desk, tmp_path, monkeypatch, capsys):
+    call = Taped(with_secrets(desk, "reference"), tmp_path, CHECK, "482 193")
+    monkeypatch.setattr(logging.root, "handlers", [])
+    monkeypatch.setattr(logging.getLogger("bridge"), "level", logging.INFO)
+    logs.configure(verbose=False)
+    token = logs.witness.set(call.recorder)
+    logging.getLogger("bridge").error("no %s", 482193, exc_info=ValueError("4539148803436467"))
+    logs.witness.reset(token)
+    assert capsys.readouterr().err.endswith("ERROR no 777777\nValueError: 7777777777777777\n")
