@@ -54,6 +54,8 @@ def main(count: int) -> bool:
             f"{measured:8}{kept['gap_ms']:10}{errors[-1]:12}{early * 1000:27.0f} ",
             kept["stages_ms"],
         )
+        if abs(errors[-1]) > MOST_MS:  # the ear can take a filler for the answer
+            print(f"    the record has a filler at {kept['filler_ms']}; heard {score.heard!r}")
     within = sum(abs(error) <= MOST_MS for error in errors)
     print(f"{within} of {count} within {MOST_MS} ms; median difference {median(errors):.0f} ms")
     print(f"the bundle of {record['seconds']:.0f} s has {size:,} bytes")
