@@ -7,12 +7,14 @@ import typer
 from bridge.cli import (
     ask,
     bench,
+    calls,
     chat,
     check,
     decisions,
     demo,
     dialplan,
     init,
+    judge,
     messages,
     models,
     serve,
@@ -29,6 +31,8 @@ app.command()(ask.ask)
 app.command()(demo.demo)
 app.command()(dialplan.dialplan)
 app.command()(visits.visits)
+app.add_typer(calls.app, name="calls")
+app.add_typer(judge.app, name="judge")
 app.add_typer(messages.app, name="messages")
 app.add_typer(decisions.app, name="decisions")
 app.add_typer(models.app, name="models")
