@@ -1,22 +1,21 @@
 """`turnbridge demo`"""
 
 import asyncio
-import tempfile
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bridge import logs, shipped
+from bridge import shipped
 from bridge.cli.options import ConfigFile
-from bridge.config import Config, Listen, load_config
+from bridge.config import load_config
 from bridge.errors import ConfigError
-from bridge.harness.caller import Recording, SyntheticCaller
+from bridge.harness.caller import SyntheticCaller
 from bridge.harness.mouth import Mouth
+from bridge.harness.own_server import own_server
 from bridge.harness.phone import Connection
 from bridge.harness.scenario import load_scenario
 from bridge.harness.score import Ear, ScoredTurn
-from bridge.server import serving
 
 
 def demo(
@@ -27,12 +26,12 @@ def demo(
     config: ConfigFile = None,
 ) -> None:
     """Start a server, play a synthetic caller at it, and show the conversation. Needs no PBX."""
-    logs.configure(verbose=False)
+    typer.echo("Loading the models...")
     settings = load_config(config)
     caller = SyntheticCaller(load_scenario(scenario), Mouth(settings.models))
-    with tempfile.TemporaryDirectory() as scratch:  # nobody should call a synthetic caller back
-        settings = settings.model_copy(update={"data_folder": Path(scratch)})
-        recording = asyncio.run(_call_own_server(settings, caller))
+    with own_server(settings) as ports:
+        typer.echo("Calling, in real time...")
+        recording = asyncio.run(caller.call(Connection(ports.audiosocket)))
     typer.echo("\nA synthetic caller, and what Whisper makes of the audio that reached it:\n")
     for turn in Ear(settings.models).score(recording):
         _show(turn)
@@ -45,14 +44,6 @@ def demo(
     typer.echo(f"\nThe call is in {wav}: caller on the left, agent on the right.")
     typer.echo("For a real one, run `turnbridge serve`, and give your PBX what this prints:\n")
     typer.echo("    turnbridge dialplan asterisk    # or freepbx, freeswitch, fusionpbx")
-
-
-async def _call_own_server(config: Config, caller: SyntheticCaller) -> Recording:
-    free_ports = Listen(audiosocket_port=0, agi_port=0, esl_port=0)  # a real server may be running
-    apart = {"listen": free_ports, "websocket": None, "ami": None}
-    async with serving(config.model_copy(update=apart)) as server:
-        typer.echo("Calling, in real time...")
-        return await caller.call(Connection(server.asterisk.audiosocket.address))
 
 
 def _show(turn: ScoredTurn) -> None:

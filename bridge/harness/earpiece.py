@@ -1,9 +1,13 @@
 """The audio that reached the caller, laid out by when a phone would have played it."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from bridge.audio import pcm
 from bridge.audio.pcm import Samples
+
+Span = tuple[float, float]  # a start and an end
 
 AUDIBLE_LEVEL = 0.004
 JITTER_BUFFER_SECONDS = 0.04
@@ -15,7 +19,7 @@ class Earpiece:
     def __init__(self, rate: int) -> None:
         self.rate = rate
         self.dropouts = 0  # times that a frame came too late in the middle of speech
-        self.sounds: list[tuple[float, float]] = []  # the start and end of each audible frame
+        self.sounds: list[Span] = []  # each audible frame
         self._samples = pcm.silence(60, rate)
         self._playhead = 0.0
         self._in_speech = False
@@ -42,13 +46,16 @@ class Earpiece:
         first, length = round(start * self.rate), round((end - start) * self.rate)
         return pcm.stretch(self._samples, first, length)
 
-    def bursts(self, start: float, end: float, apart: float) -> list[tuple[float, float]]:
+    def bursts(self, start: float, end: float, apart: float) -> list[Span]:
         """The stretches of sound in that time that have `apart` seconds of quiet between them."""
-        bursts: list[tuple[float, float]] = []
-        for began, ended in self.sounds:
-            if not start <= began < end:
-                continue
-            if bursts and began - bursts[-1][1] < apart:
-                began = bursts.pop()[0]
-            bursts.append((began, ended))
-        return bursts
+        return joined((sound for sound in self.sounds if start <= sound[0] < end), apart)
+
+
+def joined(spans: Iterable[Span], apart: float) -> list[Span]:
+    """With those made one that have less than `apart` seconds between them."""
+    whole: list[Span] = []
+    for began, ended in sorted(spans):
+        if whole and began - whole[-1][1] < apart:
+            began, ended = whole[-1][0], max(ended, whole.pop()[1])
+        whole.append((began, ended))
+    return whole

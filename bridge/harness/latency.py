@@ -6,10 +6,9 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from bridge.errors import ConfigError
 from bridge.harness.caller import Recording, SyntheticCaller
+from bridge.harness.measures import percentile_ms
 from bridge.harness.mouth import Mouth
 from bridge.harness.phone import Connection
 from bridge.harness.scenario import Scenario, Step
@@ -105,13 +104,9 @@ def _summarise(address: str, load: int, recordings: Sequence[Recording], ear: Ea
         cut_in=sum(turn.cut_in for turn in turns),
         dropouts=sum(recording.phone.earpiece.dropouts for recording in recordings),
         longest_silence_ms=round(1000 * max(turn.longest_silence for turn in turns)),
-        median_ms=_percentile_ms(gaps, 50),
-        p95_ms=_percentile_ms(gaps, 95),
-        first_sound_median_ms=_percentile_ms(first_sounds, 50),
-        gave_way_p95_ms=_percentile_ms([turn.gave_way for turn in turns if turn.gave_way], 95),
+        median_ms=percentile_ms(gaps, 50),
+        p95_ms=percentile_ms(gaps, 95),
+        first_sound_median_ms=percentile_ms(first_sounds, 50),
+        gave_way_p95_ms=percentile_ms([turn.gave_way for turn in turns if turn.gave_way], 95),
         details=turns,
     )
-
-
-def _percentile_ms(seconds: Sequence[float], percent: int) -> int | None:
-    return round(1000 * float(np.percentile(seconds, percent))) if seconds else None

@@ -22,17 +22,17 @@ class Mouth:
     ) -> None:
         self._models, self._variation, self._threads = models, variation, threads
         self._voices: dict[str, Voice] = {}
-        self._rendered: dict[tuple[str, str], Samples] = {}
+        self._rendered: dict[tuple[str, str, int], Samples] = {}
 
-    def say(self, text: str, voice: str) -> Samples:
-        """The same sound each time, so that two agents under comparison hear the same caller."""
-        if (text, voice) not in self._rendered:
-            self._rendered[text, voice] = self._voice(voice).render(text)
-        return self._rendered[text, voice]
+    def say(self, text: str, voice: str, take: int = 0) -> Samples:
+        """The same sound within a take, so that two agents under comparison hear one caller."""
+        if (text, voice, take) not in self._rendered:
+            self._rendered[text, voice, take] = self._voice(voice).render(text)
+        return self._rendered[text, voice, take]
 
-    def sound_of(self, step: Step, voice: str) -> Samples | None:
+    def sound_of(self, step: Step, voice: str, take: int = 0) -> Samples | None:
         if step.say:
-            return self.say(step.say, voice)
+            return self.say(step.say, voice, take)
         return read_recording(step.play) if step.play else None
 
     def _voice(self, name: str) -> Voice:
@@ -46,6 +46,12 @@ class Mouth:
 
 
 def read_recording(path: Path, new_rate: int = MODEL_RATE) -> Samples:
+    channels, rate = read_channels(path)
+    return pcm.resample(channels.mean(axis=1), rate, new_rate)
+
+
+def read_channels(path: Path) -> tuple[Samples, int]:
+    """A column for each channel, and the rate."""
     try:
         channels, rate = soundfile.read(path, dtype="float32", always_2d=True)
     except soundfile.LibsndfileError as error:
@@ -53,11 +59,11 @@ def read_recording(path: Path, new_rate: int = MODEL_RATE) -> Samples:
         raise ConfigError(f"{path}: expected a sound file such as a WAV: {cause}") from None
     if not channels.any():
         raise ConfigError(f"{path}: the recording is empty or silent")
-    return pcm.resample(channels.mean(axis=1), rate, new_rate)
+    return channels, rate
 
 
-def background(noise: Noise) -> Samples:
-    hiss = np.random.default_rng(0).standard_normal(3 * MODEL_RATE, np.float32)
+def background(noise: Noise, seed: int = 0) -> Samples:
+    hiss = np.random.default_rng(seed).standard_normal(3 * MODEL_RATE, np.float32)
     loop = read_recording(noise.file) if noise.file else hiss
     return loop * np.float32(_SPEECH_LEVEL * gain(noise.level) / pcm.level(loop))
 

@@ -16,7 +16,8 @@ from bridge.audio.player import every_frame
 from bridge.errors import ProtocolError
 from bridge.harness.earpiece import Earpiece
 from bridge.harness.mouth import gain
-from bridge.harness.scenario import Echo
+from bridge.harness.network import Link
+from bridge.harness.scenario import Echo, Network
 from bridge.pbx.asterisk.frames import AUDIO_KINDS, AUDIO_RATES, Frame, Kind, read_frame
 
 Format = Literal["slin", "slin16", "ulaw"]
@@ -37,8 +38,9 @@ class Phone:
     format: Format
     background: Samples
     echo: Echo | None
+    link: Link
     began: float = field(default_factory=time.monotonic)
-    hung_up_on: bool = False
+    hung_up_at: float | None = None  # by the agent
 
     def __post_init__(self) -> None:
         self.rate = 16000 if self.format == "slin16" else 8000
@@ -47,6 +49,10 @@ class Phone:
         self._background = pcm.resample(self.background, MODEL_RATE, self.rate)
         self._to_say = pcm.silence(0, self.rate)
         self._last_sent_at = 0.0
+
+    @property
+    def hung_up_on(self) -> bool:
+        return self.hung_up_at is not None
 
     def now(self) -> float:
         return time.monotonic() - self.began
@@ -76,7 +82,8 @@ class Phone:
         if self.format == "slin":  # a narrowband call has been through G.711 on its way
             frame = pcm.from_ulaw(pcm.to_ulaw(frame))
         encode = pcm.to_ulaw if self.format == "ulaw" else pcm.to_linear
-        self._write(Frame(AUDIO_KINDS[self.rate], encode(frame)))
+        for payload in self.link.carry(encode(frame)):
+            self._write(Frame(AUDIO_KINDS[self.rate], payload))
 
     async def receive(self, reader: asyncio.StreamReader) -> None:
         with contextlib.suppress(ProtocolError, ConnectionError):
@@ -85,7 +92,7 @@ class Phone:
                     samples = pcm.from_linear(frame.payload[: len(frame.payload) // 2 * 2])
                     samples = pcm.resample(samples, AUDIO_RATES[frame.kind], self.rate)
                     self.earpiece.receive(samples, self.now())
-        self.hung_up_on = True
+        self.hung_up_at = self.now()
         self.writer.close()
 
     def _write(self, frame: Frame) -> None:
@@ -94,14 +101,16 @@ class Phone:
 
 
 @contextlib.asynccontextmanager
-async def dial(to: Connection, background: Samples, echo: Echo | None) -> AsyncIterator[Phone]:
+async def dial(
+    to: Connection, background: Samples, echo: Echo | None = None, link: Link | None = None
+) -> AsyncIterator[Phone]:
     host, _, port = to.address.rpartition(":")
     try:
         reader, writer = await asyncio.open_connection(host or "127.0.0.1", int(port))
     except (OSError, ValueError, OverflowError) as error:
         raise ProtocolError(f"no AudioSocket agent at HOST:PORT {to.address}: {error}") from None
     writer.write(Frame(Kind.UUID, (to.call_id or uuid.uuid4()).bytes).encode())
-    phone = Phone(writer, to.format, background, echo)
+    phone = Phone(writer, to.format, background, echo, link or Link(Network()))
     tasks = [asyncio.create_task(c) for c in (every_frame(phone.send_frame), phone.receive(reader))]
     try:
         yield phone

@@ -13,10 +13,11 @@ from bridge.engines.models.choice import ModelChoice
 from bridge.engines.models.store import locate
 from bridge.harness.caller import CallerTurn, Recording
 from bridge.harness.earpiece import Earpiece
+from bridge.harness.repetition import is_filler
 from bridge.harness.scenario import Step
-from bridge.language import Language, load_language, plain
+from bridge.language import Language, load_language
 
-_BETWEEN_CLAUSES_SECONDS = 0.12
+BETWEEN_CLAUSES_SECONDS = 0.12
 _MARGIN_SECONDS = 0.3
 
 
@@ -69,36 +70,36 @@ class Ear:
 
     def _ends(self, text: str, next_word: str) -> bool:
         # Whisper often runs "One moment" into the answer, with no comma.
-        if (text.endswith(",") or " " in text) and self.language.patterns.opener.fullmatch(
-            plain(text)
-        ):
+        if (text.endswith(",") or " " in text) and is_filler(text, self.language):
             return True
         return len(self.language.sentences(text + next_word)) > 1
 
-    def score_turn(self, turn: CallerTurn, earpiece: Earpiece) -> ScoredTurn:
-        said = " ".join(filter(None, map(_describe, turn.steps)))
-        overlapped = bool(turn.steps) and turn.steps[0].overlap is not None
-        cut_in = not overlapped and bool(earpiece.bursts(turn.began, turn.ended, 0))
-        bursts = earpiece.bursts(turn.ended, turn.listened_until, _BETWEEN_CLAUSES_SECONDS)
-        expect, forbid = (turn.steps[-1].expect, turn.steps[-1].forbid) if turn.steps else ((), ())
-        talked_over = earpiece.bursts(turn.began, turn.ended, _BETWEEN_CLAUSES_SECONDS)
-        gave_way = talked_over[0][1] - turn.began if overlapped and talked_over else None
-        if not bursts:
-            return ScoredTurn(said, "", None, None, 0.0, not expect, cut_in, gave_way)
-        first, last = bursts[0][0], bursts[-1][1]
-        audio = np.pad(earpiece.between(first, last), round(_MARGIN_SECONDS * earpiece.rate))
-        sentences = self.sentences(audio, earpiece.rate)
-        heard = " ".join(sentence.text for sentence in sentences)
-        right = all(mentions(heard, fact, self.language) for fact in expect)
-        right = right and not any(mentions(heard, fact, self.language) for fact in forbid)
-        gap = None
-        if answer := answer_among(sentences, expect, self.language):
+    def timed(self, audio: Samples, rate: int, starts: Sequence[float]) -> list[Sentence]:
+        """`starts` are those of the sounds in the audio, which begins at the first of them."""
+        sentences = self.sentences(np.pad(audio, round(_MARGIN_SECONDS * rate)), rate)
+        timed = [Sentence(starts[0], each.text) for each in sentences[:1]]
+        for start, text in sentences[1:]:
             # Whisper's times are rough, so they only choose among the starts of the sounds.
-            roughly = first - _MARGIN_SECONDS + answer.start
-            starts = [start for start, _ in bursts]
-            if answer is not sentences[0]:
-                starts = starts[1:] or starts
-            gap = min(starts, key=lambda at: abs(at - roughly)) - turn.ended
+            roughly = starts[0] - _MARGIN_SECONDS + start
+            _, nearest = min(((abs(at - roughly), at) for at in starts[1:]), default=(0, roughly))
+            timed.append(Sentence(max(nearest, timed[-1].start), text))
+        return timed
+
+    def score_turn(self, turn: CallerTurn, earpiece: Earpiece) -> ScoredTurn:
+        said, step = " ".join(each.description for each in turn.steps), turn.last_step
+        cut_in = not turn.overlaps and bool(earpiece.bursts(turn.began, turn.ended, 0))
+        bursts = earpiece.bursts(turn.ended, turn.listened_until, BETWEEN_CLAUSES_SECONDS)
+        talked_over = earpiece.bursts(turn.began, turn.ended, BETWEEN_CLAUSES_SECONDS)
+        gave_way = talked_over[0][1] - turn.began if turn.overlaps and talked_over else None
+        if not bursts:
+            return ScoredTurn(said, "", None, None, 0.0, not step.expect, cut_in, gave_way)
+        first, last = bursts[0][0], bursts[-1][1]
+        starts = [start for start, _ in bursts]
+        sentences = self.timed(earpiece.between(first, last), earpiece.rate, starts)
+        heard = " ".join(sentence.text for sentence in sentences)
+        right = not unmet(step, heard, self.language)
+        answer = answer_among(sentences, step.expect, self.language)
+        gap = answer.start - turn.ended if answer else None
         within = [
             start - end
             for (_, end), (start, _) in pairwise(bursts)
@@ -117,18 +118,16 @@ def mentions(text: str, fact: str, language: Language) -> bool:
     return any(stems(option) in stems(text) for option in fact.split("|"))
 
 
+def unmet(step: Step, reply: str, language: Language) -> list[str]:
+    missing = [fact for fact in step.expect if not mentions(reply, fact, language)]
+    present = [fact for fact in step.forbid if mentions(reply, fact, language)]
+    return [f"expected {fact!r}" for fact in missing] + [f"heard {fact!r}" for fact in present]
+
+
 def answer_among(
     sentences: Sequence[Sentence], expect: Sequence[str], language: Language
 ) -> Sentence | None:
     """The first that carries what was asked for, or failing that the first that is no filler."""
     carrying = (s for s in sentences if any(mentions(s.text, fact, language) for fact in expect))
-    substantial = (s for s in sentences if not language.patterns.opener.fullmatch(plain(s.text)))
+    substantial = (s for s in sentences if not is_filler(s.text, language))
     return next(carrying, None) or next(substantial, None)
-
-
-def _describe(step: Step) -> str:
-    if step.play:
-        return f"[{step.play.name}]"
-    if step.press:
-        return f"[presses {step.press}]"
-    return step.say or f"[silent for {step.pause:g} s]"

@@ -1,0 +1,99 @@
+"""One side of a call as timed sentences, with its music told from its speech."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bridge.audio import pcm
+from bridge.audio.pcm import MODEL_RATE, Samples
+from bridge.audio.vad import load_vad
+from bridge.harness.earpiece import AUDIBLE_LEVEL, Span, joined
+from bridge.harness.heard import Utterance
+from bridge.harness.score import BETWEEN_CLAUSES_SECONDS, Ear, Sentence
+from bridge.language import split_words
+
+MUSIC, NO_WORDS = "[hold music]", "[no words]"
+_STEP_SECONDS = 0.01
+_VOICED = 0.35
+_LOUD = 0.03
+_VOICE_LEAD_SECONDS, _VOICE_TAIL_SECONDS = 0.06, 0.1  # that the detector misses
+_SHORTEST_MUSIC_SECONDS = 0.3
+_LONGEST_MISSED_WORD_SECONDS = 0.8
+# Whisper hears each stretch alone: given a whole call, it leaves out what is said twice.
+_BETWEEN_STRETCHES_SECONDS = 0.3
+
+
+@dataclass(frozen=True)
+class Track:
+    sentences: Sequence[Utterance]
+    music: Sequence[Span] = ()  # any lasting sound that is no voice
+
+    @property
+    def speech(self) -> list[Span]:
+        return [(each.start, each.end) for each in self.sentences]
+
+
+class Transcriber:
+    def __init__(self, ear: Ear) -> None:
+        self.language, self._ear, self._new_vad = ear.language, ear, load_vad("silero")
+        self._known: dict[bytes, list[Sentence]] = {}  # agents say much in the very same samples
+
+    def track(self, samples: Samples, rate: int, speaker: Literal["caller", "agent"]) -> Track:
+        speech, music = self.speech_and_music(samples, rate)
+        sentences = []
+        for began, ended in joined(speech, _BETWEEN_STRETCHES_SECONDS):
+            sounds = [sound for sound in speech if began <= sound[0] < ended]
+            heard = self._hear(samples[round(began * rate) : round(ended * rate)], rate, sounds)
+            starts = [min(began + each.start, ended) for each in heard]
+            for start, until, (_, text) in zip(starts, [*starts[1:], ended], heard, strict=True):
+                ends = [min(end, until) for at, end in sounds if at < until - _STEP_SECONDS]
+                sentences.append(Utterance(speaker, start, max([start, *ends]), text))
+        return Track(sentences, music)
+
+    def speech_and_music(self, samples: Samples, rate: int) -> tuple[list[Span], list[Span]]:
+        audible = pcm.frame_levels(samples, round(_STEP_SECONDS * rate)) > AUDIBLE_LEVEL
+        sounds = joined(_spans(audible), BETWEEN_CLAUSES_SECONDS)
+        lasting = [each for each in sounds if each[1] - each[0] > _LONGEST_MISSED_WORD_SECONDS]
+        voiced = _mask(self._voice(samples, rate), len(audible))
+        unvoiced = _spans(_mask(lasting, len(audible)) & ~voiced)
+        music = [each for each in unvoiced if each[1] - each[0] >= _SHORTEST_MUSIC_SECONDS]
+        speech = _spans(audible & ~_mask(music, len(audible)))
+        return joined(speech, BETWEEN_CLAUSES_SECONDS), music
+
+    def _voice(self, samples: Samples, rate: int) -> list[Span]:
+        vad, audio = self._new_vad(), pcm.resample(samples, rate, MODEL_RATE)
+        return [
+            (
+                at / MODEL_RATE - _VOICE_LEAD_SECONDS,
+                (at + vad.window) / MODEL_RATE + _VOICE_TAIL_SECONDS,
+            )
+            for at in range(0, len(audio) - vad.window, vad.window)
+            if vad.probability(audio[at : at + vad.window]) > _VOICED
+        ]
+
+    def _hear(self, audio: Samples, rate: int, sounds: Sequence[Span]) -> list[Sentence]:
+        """With times from the start of the audio."""
+        # By its loud part, as its faint ends depend on where the frames happened to fall.
+        loud = np.flatnonzero(np.abs(audio) >= min(np.abs(audio).max(), _LOUD))
+        key = hashlib.sha256(audio[loud[0] : loud[-1] + 1].tobytes()).digest()
+        if key not in self._known:
+            starts = [start - sounds[0][0] for start, _ in sounds]
+            heard = self._ear.timed(audio, rate, starts)
+            self._known[key] = [each for each in heard if split_words(each.text)]
+        return self._known[key] or [Sentence(0.0, NO_WORDS)]
+
+
+def _spans(mask: NDArray[np.bool_]) -> list[Span]:
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)) * _STEP_SECONDS
+    return [(float(start), float(end)) for start, end in edges.reshape(-1, 2)]
+
+
+def _mask(spans: Sequence[Span], length: int) -> NDArray[np.bool_]:
+    mask = np.zeros(length, bool)
+    for start, end in spans:
+        mask[max(round(start / _STEP_SECONDS), 0) : round(end / _STEP_SECONDS)] = True
+    return mask
