@@ -25,8 +25,7 @@ class Contestant:
 
 
 def has_cores_for_both(at_once: int) -> bool:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return (cores or 1) >= 2 * at_once * _CORES_PER_CALL
+    return len(os.sched_getaffinity(0)) >= 2 * at_once * _CORES_PER_CALL
 
 
 @dataclass(frozen=True)

@@ -132,7 +132,8 @@ class Exchange:
             elif any(before.end <= turn.began <= after.start for turn in self.turns):
                 since_a_stop = []
             else:
-                restarts += self._begins_as(after, before)
+                old, new = (wording(each.text, self.language) for each in (before, after))
+                restarts += self._begins_as(after, before) and new != old and new.startswith(old)
         return restarts
 
     def _begins_as(self, later: Utterance, earlier: Utterance) -> bool:

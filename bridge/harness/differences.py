@@ -12,7 +12,7 @@ from bridge.harness.heard import Difference, HeardCall, Pair
 from bridge.harness.measures import MEANINGS, Count, percentile_ms
 
 SIGNIFICANCE = 0.05
-_SHUFFLES = 4000
+_SHUFFLES = 20_000
 # A difference below these is too small to matter, however steady it is.
 _FLOOR = {"per call": 0.1, "ms": 50.0}
 _FLOOR_SHARE = 0.05
@@ -74,14 +74,16 @@ def _difference(measure: Measure, pairs: Sequence[Pair], is_real: bool) -> Diffe
 
 
 def _chance(measure: Measure, pairs: Sequence[Pair]) -> float:
-    """Of so large a difference, if it were luck which call of each pair is A's."""
-
-    def apart(swaps: Sequence[bool]) -> float:
-        sides = [(p.b, p.a) if swap else (p.a, p.b) for p, swap in zip(pairs, swaps, strict=True)]
-        a, b = (measure.of(calls) for calls in zip(*sides, strict=True))
-        return 0.0 if a is None or b is None else round(abs(a - b), 9)
-
-    if not (found := apart([False] * len(pairs))):
+    """Of pairs that lean so far to the better side, if it were luck which call of each is A's."""
+    overall = _a_less_b(measure, pairs)
+    each = np.array([_a_less_b(measure, [pair]) for pair in pairs])
+    if overall * each.sum() <= 0:
         return 1.0
-    shuffles = np.random.default_rng(0).random((_SHUFFLES, len(pairs))) < 0.5
-    return (1 + sum(apart(swaps) >= found for swaps in shuffles.tolist())) / (1 + _SHUFFLES)
+    signs = np.random.default_rng(0).choice([-1, 1], (_SHUFFLES, len(pairs)))
+    as_far = np.abs(signs @ each) >= abs(each.sum()) - 1e-9
+    return (1 + int(as_far.sum())) / (1 + _SHUFFLES)
+
+
+def _a_less_b(measure: Measure, pairs: Sequence[Pair]) -> float:
+    a, b = measure.of([pair.a for pair in pairs]), measure.of([pair.b for pair in pairs])
+    return 0.0 if a is None or b is None else a - b

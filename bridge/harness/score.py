@@ -1,5 +1,6 @@
 """Scoring a call from the audio that reached the caller, once the call is over."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -19,6 +20,8 @@ from bridge.language import Language, load_language
 
 BETWEEN_CLAUSES_SECONDS = 0.12
 _MARGIN_SECONDS = 0.3
+_MOST_THREADS = 4
+_TOKENS_PER_SECOND, _MOST_TOKENS = 10, 400
 
 
 class Sentence(NamedTuple):
@@ -42,9 +45,15 @@ class Ear:
     """Stock Whisper, so that none of the agent's own shortcuts are in the judging of it."""
 
     def __init__(self, models: ModelChoice) -> None:
+        os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # threads that spin slow a busy machine
         from faster_whisper import WhisperModel  # slow to import, and most commands do without
 
-        self._whisper = WhisperModel(str(locate(models, "whisper")), "cpu", compute_type="int8")
+        self._whisper = WhisperModel(
+            str(locate(models, "whisper")),
+            "cpu",
+            compute_type="int8",
+            cpu_threads=min(len(os.sched_getaffinity(0)), _MOST_THREADS),
+        )
         self.language = load_language("en")
 
     def sentences(self, samples: Samples, rate: int) -> list[Sentence]:
@@ -52,6 +61,8 @@ class Ear:
             pcm.resample(samples, rate, MODEL_RATE),
             language=self.language.code,
             temperature=0,
+            # On a sound without words it can loop for hundreds.
+            max_new_tokens=min(round(_TOKENS_PER_SECOND * (len(samples) / rate + 1)), _MOST_TOKENS),
             word_timestamps=True,
             condition_on_previous_text=False,
         )

@@ -18,8 +18,9 @@ from bridge.language import split_words
 
 MUSIC, NO_WORDS = "[hold music]", "[no words]"
 _STEP_SECONDS = 0.01
-_VOICED = 0.35
+_MAYBE_VOICE, _SURELY_VOICE = 0.2, 0.7  # the first notes of music can pass the lower
 _LOUD = 0.03
+_FASTEST_WORDS_PER_SECOND = 8
 _VOICE_LEAD_SECONDS, _VOICE_TAIL_SECONDS = 0.06, 0.1  # that the detector misses
 _SHORTEST_MUSIC_SECONDS = 0.3
 _LONGEST_MISSED_WORD_SECONDS = 0.8
@@ -66,13 +67,12 @@ class Transcriber:
 
     def _voice(self, samples: Samples, rate: int) -> list[Span]:
         vad, audio = self._new_vad(), pcm.resample(samples, rate, MODEL_RATE)
+        windows = audio[: len(audio) // vad.window * vad.window].reshape(-1, vad.window)
+        chances, seconds = np.array([vad.probability(w) for w in windows]), vad.window / MODEL_RATE
         return [
-            (
-                at / MODEL_RATE - _VOICE_LEAD_SECONDS,
-                (at + vad.window) / MODEL_RATE + _VOICE_TAIL_SECONDS,
-            )
-            for at in range(0, len(audio) - vad.window, vad.window)
-            if vad.probability(audio[at : at + vad.window]) > _VOICED
+            (first * seconds - _VOICE_LEAD_SECONDS, last * seconds + _VOICE_TAIL_SECONDS)
+            for first, last in _runs(chances > _MAYBE_VOICE)
+            if chances[first:last].max() > _SURELY_VOICE
         ]
 
     def _hear(self, audio: Samples, rate: int, sounds: Sequence[Span]) -> list[Sentence]:
@@ -83,13 +83,20 @@ class Transcriber:
         if key not in self._known:
             starts = [start - sounds[0][0] for start, _ in sounds]
             heard = self._ear.timed(audio, rate, starts)
-            self._known[key] = [each for each in heard if split_words(each.text)]
+            words = sum(len(split_words(each.text)) for each in heard)
+            is_invented = words > 1 + _FASTEST_WORDS_PER_SECOND * len(audio) / rate
+            self._known[key] = [] if is_invented else [s for s in heard if split_words(s.text)]
         return self._known[key] or [Sentence(0.0, NO_WORDS)]
 
 
+def _runs(mask: NDArray[np.bool_]) -> list[list[int]]:
+    """Where each begins, and where it has ended."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    return [[int(first), int(last)] for first, last in edges.reshape(-1, 2)]
+
+
 def _spans(mask: NDArray[np.bool_]) -> list[Span]:
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)) * _STEP_SECONDS
-    return [(float(start), float(end)) for start, end in edges.reshape(-1, 2)]
+    return [(first * _STEP_SECONDS, last * _STEP_SECONDS) for first, last in _runs(mask)]
 
 
 def _mask(spans: Sequence[Span], length: int) -> NDArray[np.bool_]:
