@@ -184,7 +184,7 @@ def _with_lead_ins_joined(sentences: Sequence[Utterance]) -> list[Utterance]:
     """The ear sets "So," apart to time the answer, but it is no sentence."""
     whole: list[Utterance] = []
     for each in sentences:
-        if whole and whole[-1].text.endswith(","):
+        if whole and whole[-1].text.endswith(",") and " " not in whole[-1].text:
             lead = whole.pop()
             each = Utterance(each.speaker, lead.start, each.end, f"{lead.text} {each.text}")
         whole.append(each)

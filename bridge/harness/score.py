@@ -85,16 +85,10 @@ class Ear:
             return True
         return len(self.language.sentences(text + next_word)) > 1
 
-    def timed(self, audio: Samples, rate: int, starts: Sequence[float]) -> list[Sentence]:
-        """`starts` are those of the sounds in the audio, which begins at the first of them."""
+    def sentences_of_a_cut(self, audio: Samples, rate: int) -> list[Sentence]:
+        """For audio with no silence at its ends, which Whisper needs."""
         sentences = self.sentences(np.pad(audio, round(_MARGIN_SECONDS * rate)), rate)
-        timed = [Sentence(starts[0], each.text) for each in sentences[:1]]
-        for start, text in sentences[1:]:
-            # Whisper's times are rough, so they only choose among the starts of the sounds.
-            roughly = starts[0] - _MARGIN_SECONDS + start
-            _, nearest = min(((abs(at - roughly), at) for at in starts[1:]), default=(0, roughly))
-            timed.append(Sentence(max(nearest, timed[-1].start), text))
-        return timed
+        return [Sentence(float(start) - _MARGIN_SECONDS, text) for start, text in sentences]
 
     def score_turn(self, turn: CallerTurn, earpiece: Earpiece) -> ScoredTurn:
         said, step = " ".join(each.description for each in turn.steps), turn.last_step
@@ -106,7 +100,9 @@ class Ear:
             return ScoredTurn(said, "", None, None, 0.0, not step.expect, cut_in, gave_way)
         first, last = bursts[0][0], bursts[-1][1]
         starts = [start for start, _ in bursts]
-        sentences = self.timed(earpiece.between(first, last), earpiece.rate, starts)
+        sentences = timed(
+            self.sentences_of_a_cut(earpiece.between(first, last), earpiece.rate), starts
+        )
         heard = " ".join(sentence.text for sentence in sentences)
         right = not unmet(step, heard, self.language)
         answer = answer_among(sentences, step.expect, self.language)
@@ -118,6 +114,16 @@ class Ear:
         ]
         silence = max(within, default=0.0)
         return ScoredTurn(said, heard, first - turn.ended, gap, silence, right, cut_in, gave_way)
+
+
+def timed(sentences: Sequence[Sentence], starts: Sequence[float]) -> list[Sentence]:
+    """Whisper's times, from the first of the sounds, are rough: they only choose among `starts`."""
+    exact = [Sentence(starts[0], each.text) for each in sentences[:1]]
+    for start, text in sentences[1:]:
+        roughly = starts[0] + start
+        _, nearest = min(((abs(at - roughly), at) for at in starts[1:]), default=(0, roughly))
+        exact.append(Sentence(max(nearest, exact[-1].start), text))
+    return exact
 
 
 def mentions(text: str, fact: str, language: Language) -> bool:

@@ -13,7 +13,7 @@ from bridge.audio.pcm import MODEL_RATE, Samples
 from bridge.audio.vad import load_vad
 from bridge.harness.earpiece import AUDIBLE_LEVEL, Span, joined
 from bridge.harness.heard import Utterance
-from bridge.harness.score import BETWEEN_CLAUSES_SECONDS, Ear, Sentence
+from bridge.harness.score import BETWEEN_CLAUSES_SECONDS, Ear, Sentence, timed
 from bridge.language import split_words
 
 MUSIC, NO_WORDS = "[hold music]", "[no words]"
@@ -48,8 +48,8 @@ class Transcriber:
         sentences = []
         for began, ended in joined(speech, _BETWEEN_STRETCHES_SECONDS):
             sounds = [sound for sound in speech if began <= sound[0] < ended]
-            heard = self._hear(samples[round(began * rate) : round(ended * rate)], rate, sounds)
-            starts = [min(began + each.start, ended) for each in heard]
+            heard = self._hear(samples[round(began * rate) : round(ended * rate)], rate)
+            starts = [min(at, ended) for at, _ in timed(heard, [at for at, _ in sounds])]
             for start, until, (_, text) in zip(starts, [*starts[1:], ended], heard, strict=True):
                 ends = [min(end, until) for at, end in sounds if at < until - _STEP_SECONDS]
                 sentences.append(Utterance(speaker, start, max([start, *ends]), text))
@@ -75,14 +75,12 @@ class Transcriber:
             if chances[first:last].max() > _SURELY_VOICE
         ]
 
-    def _hear(self, audio: Samples, rate: int, sounds: Sequence[Span]) -> list[Sentence]:
-        """With times from the start of the audio."""
-        # By its loud part, as its faint ends depend on where the frames happened to fall.
-        loud = np.flatnonzero(np.abs(audio) >= min(np.abs(audio).max(), _LOUD))
-        key = hashlib.sha256(audio[loud[0] : loud[-1] + 1].tobytes()).digest()
+    def _hear(self, audio: Samples, rate: int) -> list[Sentence]:
+        # By its loud samples alone, as its pauses stretch and shrink with the line's timing.
+        loud = audio[np.abs(audio) >= min(np.abs(audio).max(), _LOUD)]
+        key = hashlib.sha256(loud.tobytes()).digest()
         if key not in self._known:
-            starts = [start - sounds[0][0] for start, _ in sounds]
-            heard = self._ear.timed(audio, rate, starts)
+            heard = self._ear.sentences_of_a_cut(audio, rate)
             words = sum(len(split_words(each.text)) for each in heard)
             is_invented = words > 1 + _FASTEST_WORDS_PER_SECOND * len(audio) / rate
             self._known[key] = [] if is_invented else [s for s in heard if split_words(s.text)]
