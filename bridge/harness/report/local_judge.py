@@ -48,7 +48,7 @@ class LocalJudge:
         tokens = _prompt(llm, request)
         if len(tokens) > llama_cpp.llama_model_n_ctx_train(llm.model):
             return None
-        if len(tokens) > llm.n_ctx():
+        if len(tokens) > len(llm.input_ids):
             self.close()
             llm = self._llm = self._load(context=len(tokens) + _USUAL_CONTEXT // 2)
         # The calls come before the question, so they are read once for all the questions.
@@ -68,7 +68,8 @@ class LocalJudge:
             cause = str(error).removeprefix("llm model: ").rpartition("; ")[0]
             cure = f"; run: turnbridge judge pull {self._name}"
             raise ModelError(cause + cure * (not is_local(self._models, "llm"))) from None
-        threads = len(os.sched_getaffinity(0))
+        # llama.cpp's threads spin while they wait for each other, so one without a core stalls all.
+        threads = max(1, len(os.sched_getaffinity(0)) // 2)
         try:
             llm = Llama(
                 str(weights),
