@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import shutil
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -32,7 +33,7 @@ PURPOSES = {
     "music": ("slow-search", "silence in the wait"),
     "note": ("pasted-prompt", "reused openers"),
     "clean_prompt": ("pasted-prompt", "acknowledgment openers"),
-    "one_goodbye": ("polite-close", "restarts"),
+    "one_goodbye": ("polite-close", "pause in the reply"),
 }
 
 
@@ -55,10 +56,21 @@ def silence_in_the_wait(calls):
     return 1000 * median(silences) if silences else None
 
 
-# The watchdog keeps every silence short, so these two switches cannot show in "long silences".
+def pause_in_the_reply(calls):
+    def longest(call):
+        asked = min(each.end for each in call.utterances if each.speaker == "caller")
+        said = [each for each in call.utterances if each.speaker == "agent" and each.start > asked]
+        return max((after.start - before.end for before, after in pairwise(said)), default=0)
+
+    return 1000 * median(map(longest, calls))
+
+
+# The watchdog keeps each silence short, and a goodbye that is talked over resumes. So three of the
+# switches would show in no count.
 FINER = (
     Measure("first sound", "", "ms", first_sound),
     Measure("silence in the wait", "", "ms", silence_in_the_wait),
+    Measure("pause in the reply", "", "ms", pause_in_the_reply),
 )
 
 

@@ -17,6 +17,7 @@ from bridge.harness.transcript import NO_WORDS, Track
 from bridge.language import Language, plain
 
 _GIVING_WAY_SECONDS = 0.3  # that it takes any agent to notice the caller, and stop
+_TALKING_ON_SECONDS = 0.8  # a reply that lasts so long into an aside has come to its own end
 _STOP_SECONDS = 0.3
 _BETWEEN_REPLIES_SECONDS = 0.7
 _SAME_WORDS = 85  # of 100: Whisper is less sure of a sentence that breaks off
@@ -108,10 +109,13 @@ class Exchange:
         if not (turn.last_step.aside and self._was_talking_at(turn.began)):
             return False
         runs = joined(self.agent.speech, _STOP_SECONDS)
-        if any(at < turn.began and end > turn.ended + _GIVING_WAY_SECONDS for at, end in runs):
-            return False  # it talked on
+        stopped = max((end for at, end in runs if at <= turn.began), default=turn.began)
+        if stopped > turn.ended + _GIVING_WAY_SECONDS:
+            return False
         if turn.last_step.expect:
             return bool(self.unmet(turn))
+        if stopped > turn.began + _TALKING_ON_SECONDS:
+            return False
         return not self._words_between(turn.began + _GIVING_WAY_SECONDS, turn.listened_until)
 
     def _restarts(self) -> int:

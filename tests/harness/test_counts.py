@@ -116,6 +116,11 @@ def test_an_agent_that_talks_through_an_aside_is_not_cut_off(call):
     assert (counts["agent cut off"], counts["turn splits"]) == (0, 0)
 
 
+def test_a_reply_that_comes_to_its_own_end_under_an_aside_is_not_cut_off(call):
+    counts = call(caller(2, 3), (4, 6.2, "Goodbye now."), caller(5, 6.5, **YEAH)).counts()
+    assert counts["agent cut off"] == 0
+
+
 @pytest.mark.parametrize(
     ("texts", "step", "count"),
     [

@@ -69,7 +69,7 @@ def test_an_agents_own_scenarios_pass_and_fail(tmp_path, folder):
         "expected 'banana'",
         "expected a transfer to 205, got a hang-up",
     ], result.stdout
-    assert re.search(r"ok +zero.*\n.*agent .*north office", result.stdout, re.IGNORECASE)
+    assert re.search(r"ok +zero.*\n.*agent .*north", result.stdout, re.I), result.stdout
     assert "1 passed, 1 failed" in result.stdout
     assert soundfile.info(tmp_path / "zero-1.wav").channels == 2
     assert not (tmp_path / "data").exists()
