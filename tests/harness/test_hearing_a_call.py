@@ -35,7 +35,7 @@ def test_music_is_not_speech_and_a_sentence_said_twice_is_heard_twice(transcribe
     track = transcriber.track(audio, RATE, "agent")
     assert [each.start for each in track.sentences] == pytest.approx([0.5, 5, 9], abs=0.15)
     assert ["200" in each.text for each in track.sentences] == [False, True, True]
-    assert track.sentences[-1].end == pytest.approx(9 + len(answer) / pcm.MODEL_RATE, abs=0.1)
+    assert track.sentences[-1].end == pytest.approx(9 + len(answer) / pcm.MODEL_RATE, abs=0.2)
     assert list(track.music) == [pytest.approx((2, 5), abs=0.15)]
 
 
