@@ -1,24 +1,24 @@
-"""Sentence embeddings from an MPNet model in CTranslate2."""
+"""Sentence embeddings from an MPNet model, as models/convert_mpnet.py writes it."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-import ctranslate2
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from bridge.engines.onnx import open_session
 from bridge.engines.remembered import remembering
 
 Vectors = NDArray[np.float32]
 _LONGEST_TOKENS = 256
-_BATCH = 8
+_BATCH_TOKENS = 128  # fewer wait on the weights' memory, and more on attention
 
 
 class Embedder:
     def __init__(self, model: Path, threads: int) -> None:
-        self._model = ctranslate2.Encoder(str(model.parent), intra_threads=threads)
+        self._session = open_session(model, threads)
         self._tokenizer = Tokenizer.from_file(str(model.with_name("tokenizer.json")))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_LONGEST_TOKENS)
@@ -33,11 +33,22 @@ class Embedder:
         return next(self._embed([text]))
 
     def _embed(self, texts: Sequence[str]) -> Iterator[Vectors]:
-        for start in range(0, len(texts), _BATCH):
-            batch = [self._tokenizer.encode(text).ids for text in texts[start : start + _BATCH]]
-            # models/convert_mpnet.py says why the positions go as types.
-            positions = [list(range(len(ids))) for ids in batch]
-            output = self._model.forward_batch(batch, token_type_ids=positions)
-            for ids, states in zip(batch, np.array(output.last_hidden_state), strict=True):
-                mean: Vectors = states[: len(ids)].mean(axis=0)
+        for batch in self._batches(texts):
+            lengths = [len(ids) for ids in batch]
+            positions = np.concatenate([np.arange(length) for length in lengths])
+            inputs = {"tokens": np.concatenate(batch), "positions": positions}
+            [[states]] = self._session.run(None, inputs)
+            for own in np.split(states, np.cumsum(lengths[:-1], dtype=int)):
+                mean: Vectors = own.mean(axis=0)
                 yield mean / np.linalg.norm(mean)
+
+    def _batches(self, texts: Sequence[str]) -> Iterator[list[list[int]]]:
+        batch: list[list[int]] = []
+        for text in texts:
+            ids = self._tokenizer.encode(text).ids
+            if batch and sum(map(len, batch)) + len(ids) > _BATCH_TOKENS:
+                yield batch
+                batch = []
+            batch.append(ids)
+        if batch:
+            yield batch

@@ -2,6 +2,8 @@
 
 import wave
 
+import numpy as np
+import onnx
 import pytest
 import soundfile
 import soxr
@@ -10,8 +12,10 @@ from llama_cpp import Llama
 from piper import PiperVoice
 from tokenizers import Tokenizer
 
+from bridge.engines.embedder import Embedder
 from bridge.engines.models.choice import ModelChoice
 from bridge.engines.models.convert_llama import convert_llama
+from bridge.engines.models.convert_mpnet import convert_mpnet
 from bridge.engines.models.convert_whisper import convert_whisper
 from bridge.engines.models.hub import Repo
 from bridge.engines.models.progress import Progress
@@ -20,7 +24,7 @@ from bridge.engines.models.store import locate_weights
 
 @pytest.fixture
 def downloads(cache):
-    return cache.mkdir("checkpoints")  # 430 MB, kept between runs
+    return cache.mkdir("checkpoints")  # 870 MB, kept between runs
 
 
 def test_converted_whisper_hears_a_sentence(downloads, tmp_path):
@@ -49,3 +53,18 @@ def test_converted_llama_splits_text_as_its_publisher_does_and_answers(downloads
     question = {"role": "user", "content": "What is the capital of France?"}
     reply = llama.create_chat_completion([question], max_tokens=16, temperature=0)
     assert "capital of France is Paris" in reply["choices"][0]["message"]["content"]
+
+
+def test_converted_mpnet_embeds_texts_alike_alone_and_together_on_any_cpu(downloads, tmp_path):
+    convert_mpnet(Repo(ModelChoice().embedder, downloads, Progress()), tmp_path)
+    embedder = Embedder(tmp_path / "mpnet.onnx", threads=1)
+    texts = ["When do you open?", "What are your hours?", "The tap leaks.", "", "too long " * 200]
+    alone = np.stack([embedder.embed_one(text) for text in texts])
+    assert (alone * embedder.embed(texts)).sum(axis=1).min() > 0.99
+    assert alone[0] @ alone[1] > alone[0] @ alone[2] + 0.3
+
+    graph = onnx.load(tmp_path / "mpnet.onnx").graph
+    constants = {each.name: onnx.numpy_helper.to_array(each) for each in graph.initializer}
+    products = [node for node in graph.node if node.op_type == "MatMulIntegerToFloat"]
+    largest = max(int(np.abs(constants[node.input[1]]).max()) for node in products)
+    assert 2 * 255 * largest < 2**15  # or a CPU without VNNI would overflow

@@ -15,7 +15,7 @@ from mock_hub import MockHub
 from bridge.engines.models import manifest
 from bridge.engines.models.choice import ModelChoice
 from bridge.engines.models.pull import pull
-from bridge.engines.models.store import Role, locate, locate_weights
+from bridge.engines.models.store import Role, locate, locate_weights, place_of
 from bridge.errors import ModelError
 
 READY_LLM = "bartowski/SmolLM2-1.7B-Instruct-GGUF"
@@ -40,7 +40,7 @@ def hub(monkeypatch):
                 ("model.bin", "config.json", "tokenizer.json", "shared_vocabulary.json"), b"judge"
             ),
             "sentence-transformers/all-mpnet-base-v2": files(
-                "model.bin", "config.json", "tokenizer.json", "vocabulary.json"
+                "mpnet.onnx", "mpnet.onnx.data", "tokenizer.json"
             ),
         }
         template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, hub.url)
@@ -92,7 +92,7 @@ def wait_for_part_of_the_download(choice: ModelChoice) -> None:
         ("whisper", "model.bin", b"model.bin"),
         ("llm", "a-Q4_0.gguf", b"a-Q4_0.gguf"),
         ("voice", "en_US-ljspeech-medium.onnx", b"en/en_US-ljspeech-medium.onnx"),
-        ("embedder", "model.bin", b"model.bin"),
+        ("embedder", "mpnet.onnx", b"mpnet.onnx"),
     ],
 )
 def test_takes_the_ready_made_build_and_then_needs_no_network(hub, choice, role, weights, content):
@@ -108,6 +108,18 @@ def test_turns_to_the_publisher_when_the_ready_made_build_is_refused(hub, choice
     hub.repos[choice.llm] = files("own-q4_k_m.gguf")
     del hub.repos[READY_LLM]
     assert (pull(choice, "llm") / "own-q4_k_m.gguf").exists()
+
+
+def test_an_embedder_converted_for_ctranslate2_is_refused_and_pulled_again(hub, choice):
+    folder = place_of(choice, "embedder")
+    folder.mkdir(parents=True)
+    for name, content in files("model.bin", "tokenizer.json", "vocabulary.json").items():
+        (folder / name).write_bytes(content)
+    manifest.write(folder, source=choice.embedder)
+    with pytest.raises(ModelError, match=r"earlier version.*run: turnbridge models pull"):
+        locate(choice, "embedder")
+    assert pull(choice, "embedder") == locate(choice, "embedder")
+    assert not (folder / "model.bin").exists()
 
 
 def test_a_name_may_pick_one_gguf_file(hub, choice):

@@ -38,6 +38,9 @@ def test_a_named_file_is_picked_from_among_others(tmp_path):
         ("llm", "own", ("a.gguf", "b.gguf"), "holds 2 .* one must be named"),
         ("llm", "own/a.bin", ("a.bin",), r"is not a \*\.gguf file"),
         ("voice", "own", ("a.onnx", "b.onnx.json"), r"a\.onnx\.json is missing"),
+        ("embedder", "own", ("model.bin",), "converted for an earlier version"),
+        ("embedder", "own/model.bin", ("model.bin",), "converted for an earlier version"),
+        ("embedder", "own", ("mpnet.onnx", "tokenizer.json"), r"onnx\.data is missing"),
         ("whisper", "own", ("model.bin", "config.json"), r"tokenizer\.json is missing"),
     ],
 )
@@ -50,4 +53,4 @@ def test_what_a_local_model_lacks_is_named(tmp_path, role, name, files, message)
 def test_the_server_does_not_load_the_libraries_that_fetch_and_convert():
     script = "import sys, bridge.cli.models; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"huggingface_hub", "gguf", "ctranslate2", "bm25s"}.intersection(loaded)
+    assert not {"huggingface_hub", "gguf", "onnx", "ctranslate2", "bm25s"}.intersection(loaded)

@@ -13,7 +13,7 @@ from bridge.engines.models.convert_mpnet import convert_mpnet
 from bridge.engines.models.convert_t5 import convert_t5
 from bridge.engines.models.convert_whisper import convert_whisper
 from bridge.engines.models.hub import NotServedError, Repo
-from bridge.engines.models.store import Role
+from bridge.engines.models.store import LAYOUTS, Role
 from bridge.errors import ModelError
 
 PIPER_VOICES = "rhasspy/piper-voices"
@@ -96,10 +96,10 @@ def _fill_voice(name: str, repo: Repo, folder: Path) -> None:
 
 
 def _fill_embedder(repo: Repo, folder: Path) -> None:
-    if "model.bin" not in repo.files:
+    if "mpnet.onnx" not in repo.files:
         convert_mpnet(repo, folder)
         return
-    for file in ("vocabulary.json", "config.json", "tokenizer.json", "model.bin"):
+    for file in LAYOUTS["embedder"]:
         repo.copy(file, folder / file)
 
 

@@ -16,7 +16,7 @@ LAYOUTS: dict[Role, tuple[str, ...]] = {
     "whisper": ("model.bin", "config.json", "tokenizer.json", "vocabulary.*"),
     "llm": ("*.gguf",),
     "voice": ("*.onnx", "{weights}.json"),
-    "embedder": ("model.bin", "config.json", "tokenizer.json", "vocabulary.json"),
+    "embedder": ("mpnet.onnx", "mpnet.onnx.data", "tokenizer.json"),
     "judge": ("model.bin", "config.json", "tokenizer.json", "*vocabulary.*"),
 }
 
@@ -52,7 +52,7 @@ def locate_weights(choice: ModelChoice, role: Role) -> Path:
             raise ModelError(fault)
         return find_weights(place, role)
     except ModelError as error:
-        fix = f"restore it or change models.{role}" if local else "run: turnbridge models pull"
+        fix = f"replace it or change models.{role}" if local else "run: turnbridge models pull"
         raise ModelError(f"{role} model: {error}; {fix}") from None
     except OSError as error:
         raise ModelError(
@@ -66,6 +66,8 @@ def find_weights(place: Path, role: Role) -> Path:
     pattern, *companions = LAYOUTS[role]
     if not place.exists():
         raise ModelError(f"{place} is missing")
+    if role == "embedder" and _is_ctranslate2(place) and not (place / pattern).exists():
+        raise ModelError(f"{place} was converted for an earlier version of Turnbridge")
     if place.is_file() and not place.match(pattern):
         raise ModelError(f"{place} is not a {pattern} file")
     found = [place] if place.is_file() else _matching(place, pattern)
@@ -75,6 +77,10 @@ def find_weights(place: Path, role: Role) -> Path:
     for companion in companions:
         _matching(weights.parent, companion.format(weights=glob.escape(weights.name)))
     return weights
+
+
+def _is_ctranslate2(place: Path) -> bool:
+    return place.name == "model.bin" or (place / "model.bin").exists()
 
 
 def _matching(folder: Path, pattern: str) -> list[Path]:
