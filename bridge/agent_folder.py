@@ -30,7 +30,7 @@ from bridge.vocabulary import pronouncing
 
 MAX_PROMPT_CHARACTERS = 12_000
 LANGUAGE = "en"
-PARTS = SETTINGS, PROMPT, FLOW, DIRECTORY, HOURS, THRESHOLDS, ANSWERS, DOCUMENTS = (
+PARTS = SETTINGS, PROMPT, FLOW, DIRECTORY, HOURS, THRESHOLDS, ANSWERS, DOCUMENTS, SCENARIOS = (
     "agent.toml",
     "prompt.md",
     "flow.toml",
@@ -39,6 +39,7 @@ PARTS = SETTINGS, PROMPT, FLOW, DIRECTORY, HOURS, THRESHOLDS, ANSWERS, DOCUMENTS
     "thresholds.toml",
     "answers.md",
     "documents",
+    "scenarios",
 )
 
 

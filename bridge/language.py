@@ -88,7 +88,6 @@ class Phrases(Table):
     press_for_yes: str
     press_for_yes_or_no: str
     read_back: str
-    read_back_named: str
     is_that_right: str
     start_again: str
     no_value: str
@@ -109,6 +108,8 @@ class Phrases(Table):
     later: str
     noted: str
     added: str
+    confirm_again: str
+    ask_anew: str
     doing_it: str
     will_be_checked: str
     why_asked: str

@@ -10,6 +10,7 @@ from bridge.cli import (
     calls,
     chat,
     check,
+    compare,
     decisions,
     demo,
     dialplan,
@@ -17,6 +18,7 @@ from bridge.cli import (
     judge,
     messages,
     models,
+    scenarios,
     serve,
     visits,
 )
@@ -29,6 +31,8 @@ app.command()(check.check)
 app.command()(chat.chat)
 app.command()(ask.ask)
 app.command()(demo.demo)
+app.command()(scenarios.test)
+app.command()(compare.compare)
 app.command()(dialplan.dialplan)
 app.command()(visits.visits)
 app.add_typer(calls.app, name="calls")

@@ -27,7 +27,10 @@ class Intents:
         bars, names = self._thresholds, self._possible(words, decisions, situation)
         chance = decisions.intents[names[0]] if names else 0.0
         if chance >= max(bars.intent, bars.intent_sure) and not situation.ask.step:
-            return self._begin(names[0], words, situation)
+            sorry = [self._agent.language.phrases.sorry_to_hear] * (
+                decisions.distress >= bars.distress
+            )
+            return self._begin(names[0], words, situation).after(*sorry)
         may_wait = self._agent.language.ends_in_a_question(words) and chance < bars.intent_sure
         if names and chance >= bars.intent and not may_wait and decisions.distress < bars.distress:
             return self._asking(

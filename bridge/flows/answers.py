@@ -30,6 +30,7 @@ class StepAnswers:
         if self.is_consent(words, ask) or self._says_it_again(words, ask):
             value = ask.question.so_far or self._questions.caller_id
             place = place.given({place.asking: value}).settling([place.asking])
+            place = replace(place, read_backs=place.read_backs + bool(ask.question.so_far))
             return self._walk.go_on(place) if heard else ask.again()
         if ask.question.wants_yes_or_no and not (ask.question.confirming or heard):
             return ask.again() if yes_or_no(words, self._language) else None
@@ -178,6 +179,11 @@ class StepAnswers:
 
     def _to_confirmation(self, words: str, ask: Ask, before: Place, heard: bool) -> Reply | None:
         walk, step, is_open = self._walk, self._flow.steps[before.step], not ask.question.expected
+        if not is_open:
+            whole = self._questions.confirmation(
+                replace(before, heard_lines=frozenset()), step.confirm or ""
+            )
+            before = replace(before, heard_lines=frozenset(whole.lines if heard else ()))
         place = self._gleaning.with_others(before, words)
         if place != before:
             return walk.go_on(place)

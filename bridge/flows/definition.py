@@ -50,6 +50,7 @@ class Value(Table):
     choices: Annotated[dict[Sentence, Wordings], BeforeValidator(_with_no_other_wordings)] = Field(
         default_factory=dict, max_length=50
     )
+    short: StrictBool = False  # such as a flat's number, which is said in one breath
     past: StrictBool = False  # a date with a year, such as a birthday
     when_open: StrictBool = False
     from_request: StrictBool = False  # the words that began the flow may be this text
@@ -58,12 +59,13 @@ class Value(Table):
 
     def expected(self, region: str, today: date | None = None) -> Expected:
         choices = tuple((choice, *wordings) for choice, wordings in self.choices.items())
-        return Expected(self.kind, self.length, region, self.past, today, choices)
+        return Expected(self.kind, self.length, region, self.past, today, choices, short=self.short)
 
     @model_validator(mode="after")
     def _keys_suit_the_kind(self) -> Self:
         kinds = {
             "length": (Kind.DIGITS, Kind.CODE),
+            "short": (Kind.DIGITS, Kind.CODE),
             "choices": (Kind.CHOICE,),
             "past": (Kind.DATE,),
             "from_request": (Kind.TEXT,),

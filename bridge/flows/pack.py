@@ -18,6 +18,7 @@ class FlowWords(Table):
     misdialled: Pattern
     reverses: Pattern
     refuses_to: Pattern
+    read_backs: tuple[tuple[str, str], ...]
     open_then: str
     skips: Pattern
     this_number: Pattern

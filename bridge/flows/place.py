@@ -24,6 +24,8 @@ class Place:
     needed: tuple[str, ...] = ()  # asked for by a step, and nothing rests on them yet
     asking: str = ""  # the value; empty at a step's `confirm`
     failures: int = 0  # at that question
+    read_backs: int = 0  # that have had their yes
+    heard_lines: frozenset[str] = frozenset()  # of the last `confirm` that was heard to its end
     caller_id_refused: bool = False
     memos_left: int = 0
     amend: str | None = None  # the step that would change what has just been done

@@ -50,6 +50,8 @@ class Questions:
         text = " ".join(self.filled(template, place)) or BLANK.sub("", template)
         if expected.kind is Kind.TEXT:
             return _ask(Question(text, open_ended=True), [text], place)
+        if place.heard_lines and not place.failures:  # they have said that it is wrong
+            text = phrases.ask_anew.format(name=name.replace("_", " "))
         text = part.missing if part else text
         hints = self.options(place) if place.failures == 1 and expected.choices else []
         question = Question(text, expected, part.value if part else "")
@@ -65,23 +67,25 @@ class Questions:
         phrases, value = language.phrases, place.values[place.asking]
         is_in_doubt = expected.kind is Kind.NAME and place.failures
         said = spelt(value, language) if is_in_doubt else spoken(expected, value, language)
-        is_bare = expected.kind in (Kind.DIGITS, Kind.CODE)  # "I have four" says too little
-        wording = phrases.read_back_named if is_bare else phrases.read_back
-        name = place.asking.replace("_", " ")
-        lines = [wording.format(name=name, value=said), phrases.is_that_right]
-        question = Question(phrases.is_that_right, expected, value, confirming=True)
+        if expected.kind in (Kind.DIGITS, Kind.CODE):  # "I have four" says too little
+            said = f"{place.asking.replace('_', ' ')} {said}"
+        wordings = ((phrases.read_back, phrases.is_that_right), *language.flows.read_backs)
+        statement, check = wordings[place.read_backs % len(wordings)]
+        lines = [statement.format(value=said), check]
+        question = Question(check, expected, value, confirming=True)
         return _ask(question, lines + self._keypad(place, Expected(Kind.YES_NO)), place)
 
     def confirmation(self, place: Place, template: str) -> Ask:
+        """After a correction, only the sentences that have changed."""
         language, yes_or_no = self.agent.language, Expected(Kind.YES_NO)
-        lines = self.filled(template, place)
-        lines += [] if lines and lines[-1].endswith("?") else [language.phrases.is_that_right]
+        phrases, lines = language.phrases, self.filled(template, place)
+        lines += [] if lines and lines[-1].endswith("?") else [phrases.is_that_right]
+        ends_on_a_value = lines[-1] not in (*language.sentences(template), phrases.is_that_right)
+        changed = [line for line in lines if line not in place.heard_lines]
+        if changed and lines[-1] in place.heard_lines:
+            lines, ends_on_a_value = [*changed, phrases.confirm_again], False
         ask = _ask(Question(lines[-1], yes_or_no), lines + self._keypad(place, yes_or_no), place)
-        return replace(
-            ask,
-            ends_on_a_value=lines[-1]
-            not in (*language.sentences(template), language.phrases.is_that_right),
-        )
+        return replace(ask, ends_on_a_value=ends_on_a_value)
 
     def what_to_change(self, place: Place) -> Ask:
         text = self.agent.language.phrases.what_to_change

@@ -163,6 +163,7 @@ class Walk:
         lines = self.questions.filled(step.say or "", place)
         needed = tuple(dict.fromkeys((*place.resting_on(step.forget).needed, *step.ask)))
         place = replace(place, path=(*place.path, name), needed=needed, asking="", failures=0)
+        place = replace(place, heard_lines=frozenset())
         used = {name: place.values.get(other) for name, other in step.use.items()}
         place = place.without([*step.forget, *used]).given({n: v for n, v in used.items() if v})
         if request:

@@ -29,6 +29,7 @@ _BETWEEN_KEYS = 1.2
 _GAP_MARGIN = 0.4  # a sound's end and the next one's start are each noticed late
 _STORY_SECONDS, _WITHIN_A_STORY = 8.0, 1.3
 _WITHIN_A_MESSAGE = 1.8
+_SURELY_FINISHED = max(_WAITS)
 _AFTER_A_WHOLE_VALUE = 1.1  # at most, unless it trails off
 _PER_CUT_IN, _MOST_CUT_INS = 0.4, 3
 
@@ -82,7 +83,8 @@ class Endpoint:
         elif answered:
             wait = min(wait, _AFTER_A_WHOLE_VALUE)
         if question.open_ended and not self._ends_a_message(moment.words):
-            wait = max(wait, _WITHIN_A_MESSAGE)
+            is_sure = probability >= _SURELY_FINISHED
+            wait = max(wait, _WITHIN_A_STORY if is_sure else _WITHIN_A_MESSAGE)
         wait = max(wait, timing.min_wait, self._least_wait(moment)) + self._cut_ins * _PER_CUT_IN
         return Verdict(probability, min(wait, timing.max_wait))
 

@@ -32,6 +32,7 @@ class Expected:
     choices: tuple[tuple[str, ...], ...] = ()  # each is its name, then its other wordings
     between: tuple[str, str] | None = None  # the hours that "at three" is taken to lie in
     known: tuple[str, ...] = ()  # the agent's vocabulary
+    short: bool = False  # DIGITS or a CODE that is not dictated in groups
 
     @property
     def dictated(self) -> bool:
@@ -45,7 +46,7 @@ class Expected:
     def conversational(self) -> bool:
         """Whether it comes in an ordinary sentence, which nothing in the value ends."""
         is_a_coming_day = self.kind is Kind.DATE and not self.with_year
-        return is_a_coming_day or self.kind in (Kind.TIME, Kind.NAME, Kind.CHOICE)
+        return self.short or is_a_coming_day or self.kind in (Kind.TIME, Kind.NAME, Kind.CHOICE)
 
 
 class Progress(Enum):

@@ -69,8 +69,8 @@ async def book(caller, day):
     await talk(caller, "I would like to book a visit.", "Which day would suit you?")
     await day()
     await talk(caller, "Three in the afternoon.", "What's the visit for?")
-    await talk(caller, "The kitchen tap is dripping.", "What's your apartment number?")
-    await talk(caller, "Apartment seven.", "What's your name?")
+    await talk(caller, "The kitchen tap is dripping.", "Which apartment is it?")
+    await talk(caller, "Apartment seven.", "May I have your name?")
     await talk(caller, "My name is Sam Jones.", PHRASES.is_that_right, "Yes.", USE_THAT_NUMBER)
     await talk(caller, "Yes, please.", "Shall I book it?")
     await talk(caller, "Yes, please.", "You'll need it to change or cancel.")
@@ -96,7 +96,7 @@ async def tuesday_actually_wednesday_books_only_wednesday_and_another_call_cance
     await again.hears(PHRASES.is_that_right)
     await talk(again, "Yes.", USE_THAT_NUMBER, "No.", "What phone number did you book with?")
     await again.press(f"{caller.number}#")
-    await again.hears(PHRASES.is_that_right)
+    await again.hears("Is that correct?")
     await talk(again, "Yes.", "Shall I cancel it?", "Yes, cancel it.", "That visit is cancelled.")
     again.hang_up()
     assert [each["cancelled"] for each in await visits(site, caller.number)] == [True]
@@ -134,7 +134,7 @@ async def no_answer_leads_to_a_message_that_reaches_their_mailbox(site):
     (await caller.rings("205")).dialog.reject("486 Busy Here")
     await caller.hears(PHRASES.offer_message)
     text = "The shelves have arrived, but one of them is too short."
-    await talk(caller, "Yes, please.", "What's your message?", text, "What's your name?")
+    await talk(caller, "Yes, please.", "What's your message?", text, "May I have your name?")
     await talk(caller, "My name is Sam Jones.", PHRASES.is_that_right, "Yes.", USE_THAT_NUMBER)
     await talk(caller, "Yes, please.", "I'll pass your message on.")
     caller.hang_up()

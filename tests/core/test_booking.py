@@ -87,7 +87,7 @@ def test_tuesday_actually_wednesday_books_only_wednesday(call):
 def test_an_earlier_value_can_be_corrected_at_a_later_question(call):
     through(call, "I'd like to book a visit.", "Tuesday at ten.", "A tap.")
     reply = call.ask("Sorry, make it Thursday at 3 pm.")
-    assert reply == "Okay, Thursday, January seventh, three P-M. What's your apartment number?"
+    assert reply == "Okay, Thursday, January seventh, three P-M. Which apartment is it?"
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_an_earlier_value_can_be_corrected_at_a_later_question(call):
     ],
 )
 def test_a_correction_is_confirmed_afresh(confirming, turns, changed):
-    assert through(confirming, *turns).endswith("Shall I book it?")
+    assert through(confirming, *turns).endswith("Shall I go ahead with that?")
     assert not confirming.acts
     confirming.ask("Yes.")
     assert bookings(confirming) == [BOOKING | changed]
@@ -209,7 +209,7 @@ def test_a_pause_in_a_yes_but_books_nothing(confirming, pause, more):
     confirming.say("Yes.")
     confirming.wait(pause)
     assert confirming.ask(more).endswith(
-        CONFIRM.replace("Tuesday, January fifth", "Wednesday, January sixth")
+        "That's a visit on Wednesday, January sixth at three P-M. Shall I go ahead with that?"
     )
     assert not confirming.acts
 

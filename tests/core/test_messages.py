@@ -142,7 +142,7 @@ def test_the_message_line_says_when_it_opens_and_waits_through_a_pause(after_hou
         "We're closed now, and open again tomorrow at 8:30 am.",
         "What's your message?",
     ]
-    began = call.say("It's about the stairs!")
+    began = call.say("It's about the stairs.")
     call.wait(1.5)
     assert not call.said_after(began)
 
@@ -198,7 +198,7 @@ def test_a_request_that_says_what_is_wrong_is_the_report(call):
     call.decisions = dict.fromkeys((vague, plain), Decisions({"report": 0.99}))
     assert call.ask(vague) == "What's the problem?"
     call.ask("Never mind.")
-    assert call.ask(plain) == "What's your apartment number?"
+    assert call.ask(plain) == "Which apartment is it?"
 
 
 def test_an_agent_that_takes_no_messages_rings_at_any_hour(receptionist):
