@@ -31,8 +31,9 @@ BOOKING = [
 
 
 def with_secrets(agent, *names):
-    values = {n: agent.flow.values[n].model_copy(update={"secret": True}) for n in names}
-    return replace(agent, flow=agent.flow.model_copy(update={"values": agent.flow.values | values}))
+    """And with no others."""
+    values = {n: v.model_copy(update={"secret": n in names}) for n, v in agent.flow.values.items()}
+    return replace(agent, flow=agent.flow.model_copy(update={"values": values}))
 
 
 class Taped(World):

@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 from google.protobuf.json_format import ParseDict
 from opentelemetry.proto.trace.v1.trace_pb2 import TracesData
-from taped import BOOKING, Taped
+from taped import BOOKING, Taped, with_secrets
 
 from bridge import events, shipped
 from bridge.agent_folder import configured_agent, load_agent
 from bridge.audio.prosody import Prosody
 from bridge.config import Config
-from bridge.records.calls import bundle, drawing
+from bridge.records.calls import bundle, drawing, journal
 from bridge.records.calls.steps import decode, decode_step, encode
 from bridge.turns.cues import Cues, NextToken
 
@@ -38,7 +38,7 @@ FOUND = ["482193", "Yes.", "412 555 0199", "Yes."]
     ],
 )
 def test_a_call_replays_exactly_and_its_stages_add_up(name, turns, tmp_path):
-    call = Taped(load_agent(name, shipped.AGENTS / name), tmp_path, *turns)
+    call = Taped(with_secrets(load_agent(name, shipped.AGENTS / name)), tmp_path, *turns)
     record = call.record()
     steps = [decode_step(each) for each in record["steps"]]
     assert [(s.at, s.event, list(s.commands)) for s in steps] == call.core.log
@@ -133,3 +133,27 @@ def test_callers_are_told_of_a_recording(desk):
     assert (
         replace(desk, notice="We tape calls.").telling_of_the_recording().notice == "We tape calls."
     )
+
+
+def test_a_slightly_shorter_wait_is_a_difference(desk, tmp_path):
+    call = Taped(desk, tmp_path, "When is the rent due.")  # it waits 1.07 s
+    sooner = desk.timing.model_copy(update={"max_wait": 0.9})
+    assert call.replayed(call.record(), timing=sooner).difference
+
+
+def test_a_journal_with_a_masked_date_replays(desk, tmp_path):
+    call = Taped(desk, tmp_path, "I want to check a visit that you have booked.", *FOUND)
+    call.written()
+    record = journal.read(call.files.journal)
+    assert "2027-01-05" not in json.dumps(record)
+    assert call.replayed(record).masked_from
+
+
+def test_a_late_timer_is_no_difference(desk, tmp_path):
+    call = Taped(desk, tmp_path)
+    call.say("When is the rent due.")
+    call.wait(0.5)
+    call.now = call.core.deadline + 0.4
+    call.send(events.TimePassed())
+    call.reply()
+    assert call.replayed(call.record()).difference is None

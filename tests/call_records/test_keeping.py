@@ -21,7 +21,9 @@ from bridge.errors import StorageError
 from bridge.records.calls import archive, files, journal, scribe, shipping
 from bridge.records.calls.archive import Archive
 from bridge.records.calls.keeper import Keeper
+from bridge.records.calls.masking.watch import Watch
 from bridge.records.calls.settings import RecordSettings
+from bridge.records.calls.shipping.backlog import Backlog
 
 RENT = "When is the rent due?"
 
@@ -134,3 +136,31 @@ def test_the_command_shows_where_a_replay_differs(desk, tmp_path, calls):
     result = calls("replay", "last")
     assert result.exit_code == 1
     assert "replayed:   -> Say job=1 text='This call is recorded.'" in result.output
+
+
+def test_a_fault_in_masking_leaves_no_hole_in_the_journal(desk, tmp_path, monkeypatch):
+    monkeypatch.setattr(Watch, "_heard", lambda *_: 1 / 0)
+    call = Taped(desk, tmp_path, RENT)
+    assert len(call.record()["steps"]) == len(call.core.log)
+
+
+def test_retention_leaves_nothing_in_the_shipping_queue(desk, tmp_path, monkeypatch):
+    call = Taped(desk, tmp_path, RENT)
+    call.hang_up()
+    with closing(Backlog(tmp_path, create=True)) as backlog, Archive(tmp_path) as kept:
+        backlog.add(call.files.id, ["s3"], call.files.bundle, None, "{}")
+        backlog.sent(backlog.first("s3", after_upload=False), None)
+        kept.handed_on(call.files.id)
+        monkeypatch.setattr(time, "time", lambda: 4e9)
+        assert kept.prune(RecordSettings())
+    with closing(sqlite3.connect(tmp_path / "shipping.sqlite3")) as queue:
+        assert not queue.execute("SELECT * FROM shipments").fetchall()
+
+
+def test_delete_leaves_no_draft_and_no_caller_in_the_index(desk, tmp_path, calls):
+    call = Taped(desk, tmp_path, RENT)  # its scribe keeps the index open, as a server does
+    call.hang_up()
+    call.files.bundle.with_suffix(".part").write_text("what a crash left")
+    assert calls("delete", "last").exit_code == 0
+    assert not list(tmp_path.glob("calls/*/*"))
+    assert not any(b"Sam" in path.read_bytes() for path in tmp_path.glob("calls.sqlite3*"))

@@ -15,6 +15,7 @@ from taped import BOOKING, RATE, Taped, with_secrets
 from bridge import commands, logs
 from bridge.audio.reel import Reel
 from bridge.audio.tape import Tape
+from bridge.records.calls import scribe
 from bridge.records.calls.masking.mask import Mask, Secrecy
 from bridge.records.calls.masking.numbers import runs
 
@@ -96,7 +97,7 @@ def test_a_keyed_card_number_is_masked(desk, tmp_path):
 
 
 def test_a_phone_number_is_kept(desk, tmp_path):
-    record = Taped(desk, tmp_path, *BOOKING).record()
+    record = Taped(with_secrets(desk), tmp_path, *BOOKING).record()
     assert "412 555 0199" in record["turns"][0]["words"]
     assert not record["masked"]
 
@@ -185,3 +186,71 @@ def test_log_lines_and_tracebacks_are_masked(desk, tmp_path, monkeypatch, capsys
     logging.getLogger("bridge").error("no %s", 482193, exc_info=ValueError("4539148803436467"))
     logs.witness.reset(token)
     assert capsys.readouterr().err.endswith("ERROR no 777777\nValueError: 7777777777777777\n")
+
+
+def spoken_or_keyed(call, turns):
+    for words in turns:
+        call.press(words[1:]) if words.startswith("#") else call.say(words)
+        call.reply()
+    return [each["text"] for each in call.record()["timeline"] if each["who"] == "caller"]
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["My reference is 48.", "21 93."],
+        ["I have my reference here.", "Hold on.", "482.", "193."],
+        ["#482193", CHECK, "482193", "Yes."],
+        [*BOOKING, "#482193"],
+        [*BOOKING, "48.", "21.", "93."],
+    ],
+)
+def test_a_secret_that_comes_unasked_and_in_pieces_is_masked(desk, tmp_path, turns):
+    heard = spoken_or_keyed(Taped(desk, tmp_path), turns)
+    assert not re.search("[1-689]", " ".join(each for each in heard if each not in BOOKING))
+
+
+def test_a_secrets_name_alone_hides_nothing(desk, tmp_path):
+    words = "Nobody came for my booking at three."
+    call = Taped(desk, tmp_path, "I want to report a problem.", words, "12")
+    assert not call.record()["masked"]
+    assert not any(call.recorder.hides_sound(span.end) for span in call.spoken)
+
+
+@pytest.mark.parametrize(
+    ("turns", "phone"),
+    [
+        (["A leak.", "7", "Sam Jones", "Yes.", "Plus 49 151 2345 6789.", "Yes."], "+4915123456789"),
+        (["A leak in apartment 214, 412 555 0199."], "4125550199"),
+        (["A leak.", "7", "Sam Jones", "Yes.", "4539 1488 03", "43 6467"], "7777777777"),
+    ],
+)
+def test_a_message_keeps_a_phone_number_that_is_no_card(desk, tmp_path, turns, phone):
+    call = Taped(desk, tmp_path, "I want to report a problem.", *turns)
+    assert call.record()["masked"] != phone.startswith("+")
+    memo = call.recorder.masked_memo(call.of_kind(commands.Store)[-1].memo)
+    assert memo.values["phone"] == phone
+
+
+def test_speech_that_a_stop_left_unrecognised_is_silent(desk, tmp_path):
+    call = Taped(desk, tmp_path, "When is the rent due?", audio=True)
+    call.say("4539 1488 0343 6467", 4)
+    call.recorder.finish()
+    call.written()
+    samples, _ = soundfile.read(call.files.recording)
+    assert samples.any()
+    assert not samples[round(call.spoken[-1].start * RATE) :].any()
+
+
+@pytest.mark.parametrize("limit", [("LEAST_FREE_BYTES", 10**18), ("MOST_WAITING", -1)])
+def test_hindsight_silences_a_recording_on_a_bad_disk(desk, tmp_path, monkeypatch, limit):
+    turns = ["Is the rent on 482193?", *["When is the rent due?"] * 12, CHECK, "482193", "Yes."]
+    call = Taped(desk, tmp_path, *turns[:-2], audio=True)
+    call.written()
+    middle = round((call.spoken[0].start + 0.5) * RATE)
+    assert soundfile.read(call.files.recording)[0][middle].any()
+    monkeypatch.setattr(scribe, *limit)
+    for words in turns[-2:]:
+        call.ask(words)
+    call.hang_up()
+    assert not soundfile.read(call.files.recording)[0][middle].any()

@@ -130,8 +130,9 @@ class Archive:
                 raise StorageError(
                     f"call {files.id} is still going on; delete it when it has ended"
                 )
-            shipping.forget(self.folder, files.id)
             self._remove([files.id])
+            with self._database.reading() as sql:  # the write-ahead log still has the caller ID
+                sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         except OSError as error:
             raise StorageError(f"cannot delete {error.filename}: {error.strerror}") from None
 
@@ -169,8 +170,10 @@ class Archive:
         return bool(doomed)
 
     def _remove(self, ids: list[str]) -> None:
+        """The files go first, as a full disk refuses the rest until they have."""
         for each in ids:
             Files(self.folder, each).remove()
+        shipping.forget(self.folder, *ids)
         with self._database.writing() as sql:
             sql.executemany("DELETE FROM calls WHERE id = ?", [(each,) for each in ids])
 

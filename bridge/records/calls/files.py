@@ -33,7 +33,7 @@ class Files:
         return sum(max(path.stat().st_size, path.stat().st_blocks * 512) for path in kept)
 
     def remove(self) -> None:
-        for path in (self.journal, self.recording, self.bundle):
+        for path in (_draft_of(self.bundle), self.journal, self.recording, self.bundle):
             path.unlink(missing_ok=True)
 
     @staticmethod
@@ -49,9 +49,13 @@ def open_private(path: Path) -> BinaryIO:
     return os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+b")
 
 
+def _draft_of(path: Path) -> Path:
+    return path.with_suffix(".part")
+
+
 def write_whole(path: Path, pieces: Iterable[bytes]) -> None:
     """It is on the disk when this returns, and is never seen in part."""
-    draft = path.with_suffix(".part")
+    draft = _draft_of(path)
     try:
         with open_private(draft) as file:
             file.writelines(pieces)

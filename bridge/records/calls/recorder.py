@@ -45,9 +45,11 @@ class Recorder:
     def handled(self, at: float, event: Event, commands: Sequence[Command]) -> None:
         with self._guarded():
             remarks = (*(self._core.remarks if self._core else ()), *self._observed(at, event))
-            step = Step(at, event, tuple(commands), remarks)
+            due = self._core.deadline if self._core else None
+            step = Step(at, event, tuple(commands), remarks, due=due)
             if self._core and not self._is_blind:
-                self._watch.follow(step)
+                with self._guarded():  # the journal must have this step even so
+                    self._watch.follow(step)
             self._keep(step)
             if log.isEnabledFor(logging.DEBUG):
                 log.debug("%s", _in_a_line(self._watch.mask.cautious(encode_step(step))))
@@ -67,7 +69,7 @@ class Recorder:
 
     def masked_memo(self, memo: Memo) -> Memo:
         """Its values are what it was left for, so they lose only card numbers."""
-        values = {name: self._watch.card_mask.text(each) for name, each in memo.values.items()}
+        values = {name: self._watch.without_cards(name, each) for name, each in memo.values.items()}
         return replace(memo, values=values, words=self.masked(memo.words))
 
     def hides_sound(self, end: float) -> bool:
@@ -201,4 +203,6 @@ class KeptRecorder(Recorder):
         silences = self._watch.silences(since, now)
         audio = Audio(unwritten.rate, seconds, silences, stretches[first:])
         work = partial(self._writing.add_audio, audio, self._watch.mask)
-        self._scribe.offer(work, len(seconds) * _STEPS_A_SECOND_OF_AUDIO)
+        if not self._scribe.offer(work, len(seconds) * _STEPS_A_SECOND_OF_AUDIO) and now is None:
+            only_silences = replace(audio, seconds={})
+            self._scribe.insist(partial(self._writing.add_audio, only_silences, self._watch.mask))

@@ -1,5 +1,6 @@
 """Feeding a record's events through a new core, to see whether it does the same."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -12,7 +13,8 @@ from bridge.records.calls.masking.mask import Level, Mask, Secrecy
 from bridge.records.calls.steps import Json, Step, decode_step, encode, encode_step
 from bridge.turns.model import TurnModel
 
-_LATEST_TIMER_SECONDS = 0.25  # a busy event loop is late with one, but not by this much
+_SOONER_SECONDS = 0.001
+_SOONER_IF_UNSURE_SECONDS = 0.25  # masked words can move a timer, and not every record has `due`
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ def replay(record: Json, agent: Agent) -> Replay:
     agent = replace(agent, turn_model=cast(TurnModel, ends)).given(heading.passed_in, heading.began)
     core = Core(agent, heading.can_transfer, heading.began, heading.caller.digits)
     mask, masked_from, is_in_a_masked_turn = Mask(Secrecy(agent)), None, False
+    has_timers, due = any("due" in each for each in record["steps"]), math.inf
     for number, written in enumerate(record["steps"]):
         step = decode_step(written)
         if step.masked and masked_from is None:
@@ -53,7 +56,11 @@ def replay(record: Json, agent: Agent) -> Replay:
             is_in_a_masked_turn = step.masked or record["from_journal"]
         judged = (each.probability for each in step.remarks if isinstance(each, EndJudged))
         ends.recorded = next(judged, None) if is_in_a_masked_turn else None
-        while core.deadline is not None and core.deadline < step.at - _LATEST_TIMER_SECONDS:
+        # A timer that the event loop was late with is no difference, and one set sooner is.
+        is_exact = has_timers and masked_from is None
+        woken = min(step.at, due) - (_SOONER_SECONDS if is_exact else _SOONER_IF_UNSURE_SECONDS)
+        due = math.inf if step.due is None else step.due
+        while core.deadline is not None and core.deadline < woken:
             at = core.deadline
             if sooner := core.handle(at, TimePassed()):
                 return Replay(Difference(number, at, [], list(map(encode, sooner))), masked_from)

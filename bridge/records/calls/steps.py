@@ -38,6 +38,7 @@ class Step:
     commands: tuple[Command, ...] = ()
     remarks: tuple[Observation, ...] = ()
     masked: bool = False
+    due: float | None = None  # when the core next wanted to be woken
 
 
 _TYPES = {each.__name__: each for each in get_args(Event | Command | Observation)}
@@ -76,9 +77,11 @@ def decode(written: Json) -> Any:
 def encode_step(step: Step) -> Json:
     lists = {"commands": step.commands, "remarks": step.remarks}
     rest = {name: [encode(each) for each in items] for name, items in lists.items() if items}
-    return {"at": step.at, "event": encode(step.event), **rest}
+    due = {} if step.due is None else {"due": step.due}
+    return {"at": step.at, "event": encode(step.event), **rest, **due}
 
 
 def decode_step(written: Json) -> Step:
     commands, remarks = (tuple(map(decode, written.get(k, ()))) for k in ("commands", "remarks"))
-    return Step(written["at"], decode(written["event"]), commands, remarks, "masked" in written)
+    event = decode(written["event"])
+    return Step(written["at"], event, commands, remarks, "masked" in written, written.get("due"))

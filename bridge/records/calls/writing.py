@@ -43,10 +43,15 @@ class Writing:
     def add_audio(self, audio: Audio, mask: Mask) -> None:
         if not self._journal:  # after a crash, nothing would lead to the file
             return
-        self._scribe.need_room()
         telling = (each for each in audio.played if mask.said(each.say.text) != each.say.text)
         silences = [*audio.silences, *((each.start, each.end or float("inf")) for each in telling)]
-        recording.write(self._files.recording, audio.rate, audio.seconds, silences)
+        path, seconds = self._files.recording, dict[int, recording.Second]()
+        try:
+            self._scribe.need_room()
+            seconds |= audio.seconds
+        finally:  # a silence takes no room, and hides what is already there
+            if seconds or path.exists():
+                recording.write(path, audio.rate, seconds, silences)
 
     def finish(
         self,

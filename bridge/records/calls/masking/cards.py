@@ -7,6 +7,7 @@ SHORTEST, LONGEST = 13, 19
 GROUP = 4
 PHONE_LENGTHS = (10, 11)
 _USUAL_LENGTHS = (16,)  # one number in ten passes the check, so a phone number needs more
+_COMMON_LENGTHS = (15, 16)
 
 
 class Part(NamedTuple):
@@ -42,6 +43,11 @@ def parts_of_a_card(parts: Sequence[Part]) -> int:
         if is_a_card(digits) and (is_dictated or is_valid):
             count = size
     return count
+
+
+def is_surely_a_card(digits: str) -> bool:
+    """Its date may follow."""
+    return any(len(digits) >= n and _passes_its_check(digits[:n]) for n in _COMMON_LENGTHS)
 
 
 def _passes_its_check(digits: str) -> bool:

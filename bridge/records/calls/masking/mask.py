@@ -16,7 +16,7 @@ from bridge.records.calls.masking.numbers import STAND_IN, TOKEN, Run, with_stan
 from bridge.records.calls.steps import Json
 from bridge.values.expected import Kind
 
-_SHORTEST_TELLING_DIGITS = 3
+SHORTEST_TELLING_DIGITS = 3
 _LETTER = re.compile(r"[^\W\d_]")
 _STAND_INS = {Kind.DATE: "2000-01-01", Kind.TIME: "12:00", Kind.YES_NO: "no"}  # replay reads them
 # Fields that hold only what the admin or the code wrote. Any other is masked.
@@ -49,7 +49,8 @@ class Secrecy:
 
     def __init__(self, agent: Agent) -> None:
         self._agent, self.language = agent, agent.language
-        self.kinds = {name: value.kind for name, value in agent.flow.values.items() if value.secret}
+        self.values = agent.flow.values
+        self.kinds = {name: value.kind for name, value in self.values.items() if value.secret}
         # Enough with no hindsight: any number may prove to be the start of a card's.
         self.caution = max(map(Level.of, self.kinds.values()), default=Level.NUMBERS)
 
@@ -132,7 +133,8 @@ class Mask:
         kind = self.secrecy.kinds.get(name)
         if kind and value:
             return _STAND_INS.get(kind) or self.text(value, Level.WORDS)
-        return self.text(value, level)
+        masked, described = self.text(value, level), self.secrecy.values.get(name)
+        return _STAND_INS.get(described.kind, masked) if described and masked != value else masked
 
     @cached_property
     def _phrase(self) -> re.Pattern[str]:
@@ -141,11 +143,11 @@ class Mask:
 
     def _is_secret(self, run: Run) -> bool:
         digits, certain = run.digits, run.certain_digits
-        if cards.is_a_card(certain) or certain in self.numbers:
+        if certain in self.numbers or (cards.is_a_card(certain) and not run.is_a_phone_abroad):
             return True
-        return len(digits) >= _SHORTEST_TELLING_DIGITS and any(
-            (len(number) >= _SHORTEST_TELLING_DIGITS and number in digits)
-            or (len(certain) >= _SHORTEST_TELLING_DIGITS and certain in number)
+        return len(digits) >= SHORTEST_TELLING_DIGITS and any(
+            (len(number) >= SHORTEST_TELLING_DIGITS and number in digits)
+            or (len(certain) >= SHORTEST_TELLING_DIGITS and certain in number)
             for number in self.numbers
         )
 

@@ -14,6 +14,7 @@ from bridge.values.numerals import ordinal
 
 # Always the same digit: one that depended on the real digit could be worked back to it.
 STAND_IN = 7
+_LONGEST_PHONE = 14  # the standard allows 15, but so many are likelier a card
 TOKEN = re.compile(r"\d+|[^\W\d_]+(?:'[^\W\d_]+)*")
 
 
@@ -30,6 +31,11 @@ class Run:
     """Numbers with nothing but punctuation and idle words between them."""
 
     tokens: tuple[_Token, ...]
+    follows_a_plus: bool = False
+
+    @property
+    def is_a_phone_abroad(self) -> bool:
+        return self.follows_a_plus and len(self.certain_digits) <= _LONGEST_PHONE
 
     @property
     def digits(self) -> str:
@@ -50,8 +56,14 @@ def runs(text: str, language: Language) -> list[Run]:
     for is_a_number, group in groupby(words, lambda pair: pair[1] is not None):
         tokens = [token for _, token in group if token]
         if is_a_number and (any(each.is_certain for each in tokens) or len(tokens) == len(words)):
-            found.append(Run(_joined(tokens, text, language)))
+            is_abroad = _follows_a_plus(text, tokens[0].start, language)
+            found.append(Run(_joined(tokens, text, language), is_abroad))
     return found
+
+
+def _follows_a_plus(text: str, start: int, language: Language) -> bool:
+    before = text[max(0, start - 20) : start].lower().split()
+    return bool(before) and before[-1].strip(",(") in ("+", language.values.dictation.plus)
 
 
 def with_stand_ins(text: str, language: Language, hides: Callable[[Run], bool]) -> str:

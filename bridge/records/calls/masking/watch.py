@@ -6,6 +6,7 @@ of a card number. So is what follows it until the caller says something else: th
 
 import contextlib
 import math
+import re
 from bisect import bisect_right
 from collections import deque
 from dataclasses import dataclass, field
@@ -15,8 +16,14 @@ from bridge.agent import Agent
 from bridge.core import Core
 from bridge.flows.definition import blanks
 from bridge.records.calls.masking import cards
-from bridge.records.calls.masking.mask import Level, Mask, Secrecy, words_of
-from bridge.records.calls.masking.numbers import runs
+from bridge.records.calls.masking.mask import (
+    SHORTEST_TELLING_DIGITS,
+    Level,
+    Mask,
+    Secrecy,
+    words_of,
+)
+from bridge.records.calls.masking.numbers import Run, runs
 from bridge.records.calls.recording import Interval
 from bridge.records.calls.steps import Step
 from bridge.turns.question import as_word
@@ -29,6 +36,7 @@ _MOST_KEYS_AT_ONCE = 60
 _MOST_UTTERANCES_A_TURN = 300
 _SHORTEST_PART_AMONG_WORDS = 3
 _MOST_WORDS_BESIDE_A_BARE_PART = 3
+_SHORTEST_TELLING_SECONDS = 2.0
 _PLAIN_ANSWERS = ("yes", "no", "okay", "thanks", "hello", "goodbye", "hold_on")
 
 
@@ -42,12 +50,14 @@ class _Utterance:
     hearings: list[str] = field(default_factory=list)
     level: Level = Level.KNOWN
     is_of_a_card: bool = False
+    is_recognised: bool = False  # all of it, even if it had no words
+    digits: str = ""  # all that its latest hearing has
 
 
 class Watch:
     def __init__(self, agent: Agent, core: Core | None) -> None:
         self.secrecy, self._agent, self._core = Secrecy(agent), agent, core
-        self.mask = self.card_mask = Mask(self.secrecy)
+        self.mask = self._card_mask = Mask(self.secrecy)
         self._utterances: list[_Utterance] = []
         self._secret: set[_Utterance] = set()
         self._by_span: dict[commands.Span, _Utterance] = {}
@@ -59,6 +69,7 @@ class Watch:
         self._values: set[tuple[str, str]] = set()
         self._asked, self._is_confirming = "", False
         self._sounding_since: float | None = None
+        self._named: tuple[_Utterance, Level] | None = None  # whose value may be yet to come
         self._is_stale = self.has_heard_words = False
 
     def follow(self, step: Step) -> None:
@@ -82,6 +93,8 @@ class Watch:
         if is_begun and fours[-1][0] in heard[-1:] and not fours[-1][0].asked:
             self._hide_as_a_card(fours)
         self._refresh()
+        self._hide_secrets_in_pieces()
+        self._refresh()
 
     def levels(self) -> list[tuple[float, Level]]:
         """From when on each level holds."""
@@ -101,7 +114,11 @@ class Watch:
                 break
             if each.level or each in doubtful or self._repeats_a_secret(each):
                 found.append((each.start, max(until, each.end)))
-            elif each.hearings:
+                continue
+            is_long = each.end - each.start >= _SHORTEST_TELLING_SECONDS
+            if now is None and is_long and not each.is_recognised:
+                found.append((each.start, each.end))  # nobody can say what is in it
+            if each.hearings:
                 until = each.start
         return found
 
@@ -109,6 +126,27 @@ class Watch:
         """The sound that ends there on the present line's tape."""
         utterance = next((u for span, u in self._by_span.items() if span.end == end), None)
         return bool(utterance and (utterance.level or self._repeats_a_secret(utterance)))
+
+    def without_cards(self, name: str, value: str) -> str:
+        """A phone number may have run into another number, and a message is no use without it."""
+        described = self._agent.flow.values.get(name)
+        if described and described.kind is Kind.PHONE:
+            digits = "".join(filter(str.isdecimal, value))
+            if not any(digits in card and cards.is_surely_a_card(card) for card in self._cards):
+                return value
+        return self._card_mask.text(value)
+
+    def _hide_secrets_in_pieces(self) -> None:
+        """Keys, or a digit or two at a time, are too little to be known one by one."""
+        owners = [each for each in self._utterances for _ in each.digits]
+        digits = "".join(each.digits for each in self._utterances)
+        for number in self.mask.numbers:
+            places = re.finditer(number, digits) if len(number) >= SHORTEST_TELLING_DIGITS else ()
+            for place in places:
+                pieces = set(owners[place.start() : place.end()])
+                for each in pieces:
+                    if len(pieces) > 1 or not each.spans:
+                        self._hide(each, Level.NUMBERS)
 
     def _repeats_a_secret(self, utterance: _Utterance) -> bool:
         return any(self.mask.text(text) != text for text in utterance.hearings)
@@ -124,8 +162,10 @@ class Watch:
                 self._by_span[span] = utterance = self._begin(start, step.at)
                 utterance.spans.append(span)
                 self._sounding_since = None
-            case events.Recognised(job, transcript) if job in self._by_job and transcript.text:
-                self._heard(self._by_job[job], transcript.text)
+            case events.Recognised(job, transcript) if job in self._by_job:
+                self._by_job[job].is_recognised = True
+                if transcript.text:
+                    self._heard(self._by_job[job], transcript.text)
             case events.KeyPressed(key):
                 self._keyed(step.at, as_word(key))
             case events.Acted(_, result):
@@ -147,6 +187,7 @@ class Watch:
         for other in others:
             self._hide(first, other.level)
             first.end, first.is_of_a_card = other.end, first.is_of_a_card or other.is_of_a_card
+            first.is_recognised &= other.is_recognised
             first.spans += other.spans
             first.hearings += other.hearings
             self._by_span |= dict.fromkeys(other.spans, first)
@@ -168,18 +209,49 @@ class Watch:
 
     def _heard(self, utterance: _Utterance, text: str) -> None:
         utterance.hearings.append(text)
-        self.has_heard_words = True
+        self.has_heard_words = utterance.is_recognised = True
         if kind := self.secrecy.kinds.get(utterance.asked):
             is_plain = all(self._is_plain(each, utterance) for each in utterance.hearings)
             is_the_value = kind is Kind.YES_NO or utterance.is_of_a_card
             utterance.level = Level.KNOWN if is_plain and not is_the_value else Level.of(kind)
+        found = runs(text, self._agent.language)
+        utterance.digits = "".join(run.certain_digits for run in found)
+        other_words = len(words_of(text)) - sum(len(run.tokens) for run in found)
+        is_bare = other_words <= _MOST_WORDS_BESIDE_A_BARE_PART
+        self._look_for_the_named_value(utterance, is_bare)
+        self._look_for_a_name(utterance, text)
+        self._is_stale |= bool(utterance.level)
+        self._look_for_a_card(utterance, found, is_bare)
+
+    def _look_for_a_name(self, utterance: _Utterance, text: str) -> None:
+        """A secret is named in "my booking at three", but there are too few digits to give it."""
         said = f" {' '.join(words_of(text))} "
         for name, kind in self.secrecy.kinds.items():
-            labels = (name, *self._agent.flow.values[name].called)
-            if any(f" {' '.join(words_of(label))} " in said for label in labels):
-                self._hide(utterance, Level.of(kind))
-        self._is_stale |= bool(utterance.level)
-        self._look_for_a_card(utterance, text)
+            value, level = self._agent.flow.values[name], Level.of(kind)
+            if any(f" {' '.join(words_of(each))} " in said for each in (name, *value.called)):
+                self._named = utterance, level
+                enough = min(value.length or SHORTEST_TELLING_DIGITS, SHORTEST_TELLING_DIGITS)
+                if level is Level.WORDS or len(utterance.digits) >= enough:
+                    self._hide(utterance, level)
+
+    def _look_for_the_named_value(self, utterance: _Utterance, is_bare: bool) -> None:
+        """It may follow its name after a pause or a reply, and in several parts."""
+        if not self._named or self._named[0] is utterance:
+            return
+        (before, level), self._named = self._named, None
+        if utterance.asked != before.asked or utterance.start - before.end > _BETWEEN_PARTS_SECONDS:
+            return
+        if level is Level.WORDS:
+            if not self._is_plain(utterance.hearings[-1], utterance):
+                self._hide(utterance, level)
+        elif len(utterance.digits) >= (1 if is_bare else SHORTEST_TELLING_DIGITS):
+            if before.digits and is_bare:
+                self._hide(before, level)
+            if is_bare or not before.level:
+                self._hide(utterance, level)
+                self._named = utterance, level
+        elif not before.level and self._is_plain(utterance.hearings[-1], utterance):
+            self._named = before, level  # "hold on"
 
     def _is_plain(self, text: str, utterance: _Utterance) -> bool:
         is_a_key_for_it = utterance.is_confirming and text in (as_word("1"), as_word("2"))
@@ -187,16 +259,13 @@ class Watch:
         is_a_word_for_it = language.intent(text) in _PLAIN_ANSWERS and not runs(text, language)
         return is_a_key_for_it or is_a_word_for_it
 
-    def _look_for_a_card(self, utterance: _Utterance, text: str) -> None:
+    def _look_for_a_card(self, utterance: _Utterance, found: list[Run], is_bare: bool) -> None:
         self._forget_parts_of(utterance)
-        found = runs(text, self._agent.language)
-        other_words = len(words_of(text)) - sum(len(run.tokens) for run in found)
-        is_bare = other_words <= _MOST_WORDS_BESIDE_A_BARE_PART
         value = self._agent.flow.values.get(utterance.asked)
         is_a_phone = value is not None and value.kind is Kind.PHONE
         for run in found:
             digits = run.certain_digits
-            if is_a_phone and len(digits) in cards.PHONE_LENGTHS:
+            if run.is_a_phone_abroad or (is_a_phone and len(digits) in cards.PHONE_LENGTHS):
                 continue
             if not (is_bare or len(digits) >= _SHORTEST_PART_AMONG_WORDS):
                 continue
@@ -280,7 +349,7 @@ class Watch:
         bare = {
             text: Level.NUMBERS for u in of_cards for text in u.hearings if not _has_words(text)
         }
-        self.card_mask = Mask(self.secrecy, frozenset(self._cards), phrases=bare)
+        self._card_mask = Mask(self.secrecy, frozenset(self._cards), phrases=bare)
 
 
 def _has_words(text: str) -> bool:

@@ -125,9 +125,9 @@ class Backlog:
             rows = sql.execute("SELECT call FROM shipments WHERE state = 'waiting'")
             return {row["call"] for row in rows}
 
-    def forget(self, call: str) -> None:
+    def forget(self, *calls: str) -> None:
         with self._database.writing() as sql:
-            sql.execute("DELETE FROM shipments WHERE call = ?", (call,))
+            sql.executemany("DELETE FROM shipments WHERE call = ?", [(each,) for each in calls])
 
     def _conclude(self, call: str, destinations: list[str], state: str, receipt: Receipt) -> None:
         with self._database.writing() as sql:
@@ -149,7 +149,7 @@ def pending(data_folder: Path) -> set[str]:
         return backlog.pending()
 
 
-def forget(data_folder: Path, call_id: str) -> None:
-    """For a record that is deleted. It blocks, and may raise StorageError."""
+def forget(data_folder: Path, *call_ids: str) -> None:
+    """For records that are removed. It blocks, and may raise StorageError."""
     with closing(Backlog(data_folder)) as backlog:
-        backlog.forget(call_id)
+        backlog.forget(*call_ids)
