@@ -5,7 +5,7 @@ UV := .cache/uv-$(UV_VERSION)/bin/uv
 BIN := .venv/bin
 DEMO_VOICES := en_US-john-medium
 TEST_VOICES := $(DEMO_VOICES) en_US-kristin-medium en_US-bryce-medium
-CALLS := tests/calls tests/contract
+CALLS := tests/calls tests/own_server
 SIDE_BY_SIDE := --no-print-directory --jobs=3
 
 # Where uv puts a Python of its own, if the system has none that we support.
@@ -13,7 +13,7 @@ export UV_PYTHON_INSTALL_DIR := $(CURDIR)/.cache/python
 export UV_PYTHON_PREFERENCE := system
 
 .PHONY: demo test install lint lock dialplans models build-tools test-tools
-.PHONY: test-calls test-own-server test-the-rest
+.PHONY: test-calls test-contract test-the-rest
 
 demo: build-tools
 	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models VOICES="$(DEMO_VOICES)"
@@ -22,17 +22,17 @@ demo: build-tools
 test: test-tools
 	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models .cache/asterisk .cache/seaweedfs \
 	    VOICES="$(TEST_VOICES)"
-	@$(MAKE) $(SIDE_BY_SIDE) --keep-going --output-sync test-calls test-own-server test-the-rest
+	@$(MAKE) $(SIDE_BY_SIDE) --keep-going --output-sync test-calls test-contract test-the-rest
 
 # Calls mostly wait, so the other tests run beside them, on the CPU time that they leave.
 test-calls:
 	$(BIN)/pytest -p no:cacheprovider $(CALLS)
 
-test-own-server:
-	$(BIN)/pytest -p no:cacheprovider tests/own_server
+test-contract:
+	$(BIN)/pytest -p no:cacheprovider tests/contract
 
 test-the-rest:
-	nice -n 19 $(BIN)/pytest $(addprefix --ignore=,$(CALLS) tests/own_server)
+	nice -n 19 $(BIN)/pytest $(addprefix --ignore=,$(CALLS) tests/contract)
 
 install: build-tools
 	@$(MAKE) $(SIDE_BY_SIDE) .venv/.compiled models
