@@ -109,7 +109,7 @@ def main():
     parser.add_argument("--corpus", type=Path)
     parser.add_argument("--replies", type=Path, help="where to write each reply, as JSON lines")
     arguments = parser.parse_args()
-    embedder = Embedder(locate_weights(Config().models, "embedder"), 2)
+    embedder = Embedder(locate_weights(Config().models, "embedder"))
     usual = [path for path in sorted(QUESTIONS.glob("*.tsv")) if "-written" not in path.stem]
     results = {
         path.stem: list(results_of(own_set(path), embedder)) for path in arguments.files or usual

@@ -109,8 +109,8 @@ def yes_or_no(corpus, embedder):
         print(f"Alarms on {source} ({len(turns)}):", ", ".join(shares))
 
 
-def speed(corpus, threads):
-    embedder = Embedder(locate_weights(Config().models, "embedder"), threads)
+def speed(corpus):
+    embedder = Embedder(locate_weights(Config().models, "embedder"))
     examples = clinc_draws(corpus)[0]
     model_of(examples, embedder, DESK.passages)
     began = time.perf_counter()
@@ -135,10 +135,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, required=True)
     parser.add_argument("--speed", action="store_true")
-    parser.add_argument("--threads", type=int, default=2, help="with --speed")
     arguments = parser.parse_args()
     if arguments.speed:
-        speed(arguments.corpus, arguments.threads)
+        speed(arguments.corpus)
         return
     embedder = remembered_embedder()
     yes_or_no(arguments.corpus, embedder)

@@ -37,7 +37,7 @@ def main():
     sets = list(doc2dial_sets(arguments.corpus, for_training=False))
     pages = [list(page) for each in sets for _, page in groupby(each.passages, page_of)]
     questions = [labelled.question for each in sets for labelled in each.questions]
-    embedder = Embedder(locate_weights(Config().models, "embedder"), 2)
+    embedder = Embedder(locate_weights(Config().models, "embedder"))
     for count in arguments.pages:
         passages = [passage for page in islice(cycle(pages), count) for passage in page]
         began = time.perf_counter()

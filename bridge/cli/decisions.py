@@ -57,7 +57,7 @@ def _decided(
     from bridge.engines.embedder import Embedder
     from bridge.knowledge.index import Index
 
-    embedder = Embedder(locate_weights(config.models, "embedder"), threads=1)
+    embedder = Embedder(locate_weights(config.models, "embedder"))
     model = DecisionModel.of(agent, Index(agent.passages, agent.language, embedder), embedder)
     return [(each, model.decide(each.words)) for each in examples]
 

@@ -19,6 +19,7 @@ def fixed_phrases(agent: Agent) -> Iterator[str]:
         agent.danger.say,
         *dict(language.phrases).values(),
         *(text for texts in language.variants.values() for text in texts),
+        *(question for _, question in language.flows.read_backs),
         *language.flows.keypad.values(),
         *language.flows.spell_it.values(),
         *(value.ask for value in flow.values.values()),

@@ -17,8 +17,9 @@ _BATCH_TOKENS = 128  # fewer wait on the weights' memory, and more on attention
 
 
 class Embedder:
-    def __init__(self, model: Path, threads: int) -> None:
-        self._session = open_session(model, threads)
+    def __init__(self, model: Path) -> None:
+        # Waking a second thread for each layer takes longer than it saves on a sentence.
+        self._session = open_session(model, threads=1)
         self._tokenizer = Tokenizer.from_file(str(model.with_name("tokenizer.json")))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_LONGEST_TOKENS)

@@ -17,7 +17,7 @@ class Searcher:
     """The two searches are two methods, because the scheduler times each method apart."""
 
     def __init__(self, embedder: Path, judge: Path, threads: int, agents: Sequence[Agent]) -> None:
-        embedding, judging = Embedder(embedder, threads), Judge(judge, threads)
+        embedding, judging = Embedder(embedder), Judge(judge, threads)
         self.libraries = {
             agent.name: Library(
                 agent.passages, agent.language, embedding, Reader(judging, agent.language.judge)

@@ -169,11 +169,11 @@ async def test_a_caller_who_sends_no_audio_is_checked_on_and_let_go(server, capl
 
 
 @pytest.mark.parametrize(
-    "stage", ["Say(", "SpeechStarted", "Recognise(", "Search(", "Write(", "Wrote("]
+    "stage", ["Say", "SpeechStarted", "Recognise", "Decide", "Search", "Write", "Wrote"]
 )
 async def test_a_hang_up_at_any_stage(server, caplog, mouth, stage):
     caplog.set_level(logging.DEBUG, "bridge")
-    question = "Can I collect a key on Saturday?"
+    stage, question = f'"type": "{stage}"', "Can I collect a key on Saturday?"
     speech = pcm.to_linear(mouth.say(question, "en_US-ljspeech-medium")) + bytes(32000)
     async with connected(server.asterisk.audiosocket, hello()) as (_, writer):
         for start in range(0, len(speech), 640):

@@ -117,7 +117,8 @@ async def a_visit_is_changed(site):
 @call
 async def a_person_is_reached_by_name(site):
     caller = await greeted(site, numbers.RECEPTIONIST)
-    await talk(caller, "Could I speak to Maria?", "Do you mean Maria Lopez or Maria Chen?")
+    await caller.say("Could I speak to Maria?")
+    await caller.hears_a_reply()  # there are two
     await talk(caller, "Maria Lopez.", PHRASES.ask_reason)
     await talk(caller, "It is about a new staircase.", PHRASES.trying.format(name="Maria Lopez"))
     person = await caller.rings("201")

@@ -26,7 +26,7 @@ RAMBLING = "so i was just getting back from the shops with my sister and we had 
 
 @pytest.fixture(scope="module")
 def embedder():
-    return Embedder(locate_weights(Config().models, "embedder"), 1)
+    return Embedder(locate_weights(Config().models, "embedder"))
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from bridge.knowledge.reader import Reader
 @pytest.fixture(scope="package")
 def searching(english):
     """Gives a search over some passages, with the real embedder and judge."""
-    embedder = Embedder(locate_weights(Config().models, "embedder"), 2)
+    embedder = Embedder(locate_weights(Config().models, "embedder"))
     reader = Reader(Judge(locate_weights(Config().models, "judge"), 2), english.judge)
 
     def searching(passages):

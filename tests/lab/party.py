@@ -59,6 +59,14 @@ class Party:
         sounds, since = self.dialog.earpiece.sounds, self.listened_to
         await self._until(lambda: sounds and sounds[-1][0] > since + 0.1, "sound", every=0.02)
 
+    async def hears_a_reply(self):
+        """For one that is rendered afresh, and so differently, each time."""
+        sounds = self.dialog.earpiece.sounds
+        self.listened_to = self.dialog.now()
+        await self.hears_a_sound()
+        await self._until(lambda: self.dialog.now() - sounds[-1][1] > 1, "silence", every=0.1)
+        self.listened_to = self.dialog.now()
+
     async def hears_tone(self, hertz):
         await self._until(lambda: hertz in tones_in(self.sound()), f"tone of {hertz} Hz")
         self.listened_to = self.dialog.now()

@@ -57,7 +57,7 @@ def test_converted_llama_splits_text_as_its_publisher_does_and_answers(downloads
 
 def test_converted_mpnet_embeds_texts_alike_alone_and_together_on_any_cpu(downloads, tmp_path):
     convert_mpnet(Repo(ModelChoice().embedder, downloads, Progress()), tmp_path)
-    embedder = Embedder(tmp_path / "mpnet.onnx", threads=1)
+    embedder = Embedder(tmp_path / "mpnet.onnx")
     texts = ["When do you open?", "What time do you open?", "The tap leaks.", "", "too long " * 200]
     alone = np.stack([embedder.embed_one(text) for text in texts])
     assert (alone * embedder.embed(texts)).sum(axis=1).min() > 0.99

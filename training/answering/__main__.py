@@ -53,7 +53,7 @@ class Example:
 
 def load_models():
     models, verdicts = Config().models, diskcache.Cache(".cache/answering")
-    embedder = Embedder(locate_weights(models, "embedder"), 2)
+    embedder = Embedder(locate_weights(models, "embedder"))
     embedder.embed_one = lambda question: embedder.embed([question])[0]
     embedder.embed = cache_by_text(embedder.embed)
     reader = Reader(Judge(locate_weights(models, "judge"), 2), LANGUAGE.judge)

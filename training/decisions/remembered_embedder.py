@@ -8,6 +8,6 @@ from bridge.engines.models.store import locate_weights
 
 
 def remembered_embedder():
-    embedder = Embedder(locate_weights(Config().models, "embedder"), 1)
+    embedder = Embedder(locate_weights(Config().models, "embedder"))
     embedder.embed_one = cache(lambda text: embedder.embed([text])[0])
     return embedder
