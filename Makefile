@@ -5,7 +5,9 @@ UV := .cache/uv-$(UV_VERSION)/bin/uv
 BIN := .venv/bin
 DEMO_VOICES := en_US-john-medium
 TEST_VOICES := $(DEMO_VOICES) en_US-kristin-medium en_US-bryce-medium
+TWO_HOSTS := tests/own_server/test_two_hosts.py
 CALLS := tests/calls tests/own_server
+THROUGH_A_PBX := tests/contract $(TWO_HOSTS)
 SIDE_BY_SIDE := --no-print-directory --jobs=3
 
 # Where uv puts a Python of its own, if the system has none that we support.
@@ -26,10 +28,10 @@ test: test-tools
 
 # Calls mostly wait, so the other tests run beside them, on the CPU time that they leave.
 test-calls:
-	$(BIN)/pytest -p no:cacheprovider $(CALLS)
+	$(BIN)/pytest -p no:cacheprovider $(CALLS) --ignore=$(TWO_HOSTS)
 
 test-contract:
-	$(BIN)/pytest -p no:cacheprovider tests/contract
+	$(BIN)/pytest -p no:cacheprovider $(THROUGH_A_PBX)
 
 test-the-rest:
 	nice -n 19 $(BIN)/pytest $(addprefix --ignore=,$(CALLS) tests/contract)

@@ -59,7 +59,8 @@ def as_whole_value(decode: Decode, expected: Expected, language: Language) -> st
 
 def sound_alikes_of(agent: Agent) -> SoundAlikes:
     words = agent.language.words
-    fixed, texts = _fixed_words(agent.language), map(str, agent.passages)
+    requests = (intent.description for intent in agent.flow.intents.values())
+    fixed, texts = _fixed_words(agent.language), (*map(str, agent.passages), *requests)
     written = {word for text in texts for word in split_words(text) if word.isalpha()}
     written = written.union(*(group for group in words.synonyms if group & written))
     written |= {stem for word in written if word.startswith(stem := agent.language.stem(word))}

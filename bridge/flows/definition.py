@@ -65,7 +65,7 @@ class Value(Table):
     def _keys_suit_the_kind(self) -> Self:
         kinds = {
             "length": (Kind.DIGITS, Kind.CODE),
-            "short": (Kind.DIGITS, Kind.CODE),
+            "short": (Kind.DIGITS, Kind.CODE, Kind.TEXT),
             "choices": (Kind.CHOICE,),
             "past": (Kind.DATE,),
             "from_request": (Kind.TEXT,),

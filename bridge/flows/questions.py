@@ -49,7 +49,7 @@ class Questions:
         template = next(filter(None, wordings), flow.values[name].ask or "")
         text = " ".join(self.filled(template, place)) or BLANK.sub("", template)
         if expected.kind is Kind.TEXT:
-            return _ask(Question(text, open_ended=True), [text], place)
+            return _ask(Question(text, open_ended=True, is_brief=expected.short), [text], place)
         if place.heard_lines and not place.failures:  # they have said that it is wrong
             text = phrases.ask_anew.format(name=name.replace("_", " "))
         text = part.missing if part else text
@@ -83,7 +83,7 @@ class Questions:
         ends_on_a_value = lines[-1] not in (*language.sentences(template), phrases.is_that_right)
         changed = [line for line in lines if line not in place.heard_lines]
         if changed and lines[-1] in place.heard_lines:
-            lines, ends_on_a_value = [*changed, phrases.confirm_again], False
+            lines, ends_on_a_value = [phrases.lead_in, *changed, phrases.confirm_again], False
         ask = _ask(Question(lines[-1], yes_or_no), lines + self._keypad(place, yes_or_no), place)
         return replace(ask, ends_on_a_value=ends_on_a_value)
 

@@ -23,13 +23,13 @@ _LIKELY_UNFINISHED = 0.44
 _OPENERS = ("hello", "okay", "noted", "thanks", "yes", "no")
 _CONTENTS = ("call_back", "content", "back")  # in a message, these are part of what it says
 _AFTER_OPENER = 0.9  # "Hello", "Okay": a question often follows
+_AFTER_THANKS = 1.3  # "That's all" often follows, and nobody is waiting for "You're welcome"
 _AFTER_FILLER = 2.2
 _AFTER_STOCK_REQUEST = 0.5  # at most
 _BETWEEN_KEYS = 1.2
 _GAP_MARGIN = 0.4  # a sound's end and the next one's start are each noticed late
 _STORY_SECONDS, _WITHIN_A_STORY = 8.0, 1.3
 _WITHIN_A_MESSAGE = 1.8
-_SURELY_FINISHED = max(_WAITS)
 _AFTER_A_WHOLE_VALUE = 1.1  # at most, unless it trails off
 _PER_CUT_IN, _MOST_CUT_INS = 0.4, 3
 
@@ -83,8 +83,7 @@ class Endpoint:
         elif answered:
             wait = min(wait, _AFTER_A_WHOLE_VALUE)
         if question.open_ended and not self._ends_a_message(moment.words):
-            is_sure = probability >= _SURELY_FINISHED
-            wait = max(wait, _WITHIN_A_STORY if is_sure else _WITHIN_A_MESSAGE)
+            wait = max(wait, _AFTER_OPENER if question.is_brief else _WITHIN_A_MESSAGE)
         wait = max(wait, timing.min_wait, self._least_wait(moment)) + self._cut_ins * _PER_CUT_IN
         return Verdict(probability, min(wait, timing.max_wait))
 
@@ -123,8 +122,8 @@ class Endpoint:
     def _least_wait(self, moment: Moment) -> float:
         if moment.hesitation:
             return moment.hesitation + _AFTER_FILLER
-        if self._language.intent(moment.words) in _OPENERS:
-            return _AFTER_OPENER
+        if (intent := self._language.intent(moment.words)) in _OPENERS:
+            return _AFTER_THANKS if intent == "thanks" else _AFTER_OPENER
         if moment.seconds > _STORY_SECONDS and not moment.words.endswith("?"):
             return max(_WITHIN_A_STORY, min(moment.longest_pause + _GAP_MARGIN, _AFTER_FILLER))
         return 0.0

@@ -16,6 +16,7 @@ class Question(NamedTuple):
     so_far: str = ""  # of the value, from earlier turns
     confirming: bool = False  # a yes or no is wanted, but the value may be corrected instead
     open_ended: bool = False  # a message or a story, with pauses between its sentences
+    is_brief: bool = False  # open-ended, but a few words will do
 
     @property
     def wants_yes_or_no(self) -> bool:
