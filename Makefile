@@ -5,9 +5,9 @@ UV := .cache/uv-$(UV_VERSION)/bin/uv
 BIN := .venv/bin
 DEMO_VOICES := en_US-john-medium
 TEST_VOICES := $(DEMO_VOICES) en_US-kristin-medium en_US-bryce-medium
-TWO_HOSTS := tests/own_server/test_two_hosts.py
+EVENED_OUT := tests/own_server/test_two_hosts.py tests/own_server/test_demo.py
 CALLS := tests/calls tests/own_server
-THROUGH_A_PBX := tests/contract $(TWO_HOSTS)
+CONTRACT := tests/contract $(EVENED_OUT)
 SIDE_BY_SIDE := --no-print-directory --jobs=3
 
 # Where uv puts a Python of its own, if the system has none that we support.
@@ -28,10 +28,10 @@ test: test-tools
 
 # Calls mostly wait, so the other tests run beside them, on the CPU time that they leave.
 test-calls:
-	$(BIN)/pytest -p no:cacheprovider $(CALLS) --ignore=$(TWO_HOSTS)
+	$(BIN)/pytest -p no:cacheprovider $(CALLS) $(addprefix --ignore=,$(EVENED_OUT))
 
 test-contract:
-	$(BIN)/pytest -p no:cacheprovider $(THROUGH_A_PBX)
+	$(BIN)/pytest -p no:cacheprovider $(CONTRACT)
 
 test-the-rest:
 	nice -n 19 $(BIN)/pytest $(addprefix --ignore=,$(CALLS) tests/contract)

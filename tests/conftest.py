@@ -2,6 +2,7 @@ import logging
 
 import pytest
 from hypothesis import settings
+from lab.cores import the_cores
 
 from bridge import shipped
 from bridge.agent_folder import load_agent
@@ -11,6 +12,14 @@ from bridge.harness.score import Ear
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_protocol(item):
+    if item.path.parent.name not in ("calls", "own_server"):
+        return (yield)
+    with the_cores(alone=False):
+        return (yield)
 
 
 @pytest.fixture(autouse=True)

@@ -54,7 +54,9 @@ class Echo:
         if uncleaned:  # or a hold would make the line seem free of echo
             self._whole.note(playing, uncleaned)
             self._residue.note(playing, level)
-        whole = with_margin(max(self._whole.gain, canceller.path.gain)) * loudest
+        # A voice like the agent's can pass for its echo for a moment, but cannot be subtracted.
+        subtracted = canceller.path.gain if canceller.working else 0.0
+        whole = with_margin(max(self._whole.gain, subtracted)) * loudest
         if level >= whole:
             return False
         if level < max(with_margin(self._residue.gain) * loudest, _MOST_TRUSTED_REMOVAL * whole):

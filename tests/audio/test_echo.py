@@ -159,3 +159,23 @@ def test_the_gate_holds_when_the_echo_is_distorted(call, agent, caller, distort)
     result = call(echo_of(as_loud_as(agent, distort(agent)), 0.3) + placed(caller, 5))
     assert 5 < result.starts[0] < 5.25
     assert decibels_removed(result, 0, 5) >= 0
+
+
+def test_a_caller_who_sounds_like_the_agent_is_heard_on_a_line_with_no_echo(mouth):
+    def said(text, at):
+        return placed(mouth.say(text, "en_US-ljspeech-medium"), at)
+
+    agent = said("Elm Court desk. How can I help?", 0) + said("Rent is due on the first.", 3)
+    played, new_vad = pcm.resample(agent, MODEL_RATE, 8000), load_vad("silero")
+    hiss = np.random.default_rng(0).normal(0, 3e-4, len(played)).astype("f4")
+    for begins in np.arange(3.1, 3.32, 0.02):
+        # Its first sound is the agent's own, so that it does pass for an echo.
+        caller = said("And what is the fee for late rent?", begins + 0.2)
+        caller += 0.35 * placed(agent[3 * MODEL_RATE :][: MODEL_RATE // 5], begins)
+        heard, echo = pcm.resample(caller, MODEL_RATE, 8000) + hiss, Echo(8000)
+        listener, spans = Listener(8000, new_vad(), echo), []
+        for at in range(0, 6 * 8000, 160):
+            echo.played(played[at : at + 160])
+            changes = listener.hear(heard[at : at + 160])
+            spans += [each.span for each in changes if isinstance(each, SpeechPaused)]
+        assert sum(span.seconds for span in spans) > 1.5, begins

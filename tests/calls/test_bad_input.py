@@ -141,7 +141,7 @@ async def test_a_reset(server, caplog):
         await read_frame(reader)
         linger = struct.pack("ii", 1, 0)
         writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, linger)
-    await until(lambda: "ended" in caplog.text)
+    await until(lambda: "ended, " in caplog.text)
     assert caplog.text.count("the peer reset the connection") == 1
 
 
@@ -181,6 +181,6 @@ async def test_a_hang_up_at_any_stage(server, caplog, mouth, stage):
                 writer.write(Frame(Kind.AUDIO_16K, speech[start : start + 640]).encode())
                 await asyncio.sleep(0.002)
         await until(lambda: stage in caplog.text)
-    await until(lambda: "ended" in caplog.text)
+    await until(lambda: "ended, " in caplog.text)
     assert caplog.text.count("ended, closed") == 1
     assert complaints(caplog) == []

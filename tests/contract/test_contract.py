@@ -4,6 +4,7 @@ The calls take real time, so the first test starts all that were selected, sever
 """
 
 import asyncio
+import contextlib
 import re
 from functools import partial
 
@@ -11,6 +12,7 @@ import numpy as np
 import pytest
 import pytest_asyncio
 from lab import numbers
+from lab.cores import the_cores
 from lab.hearing import find, tone
 from lab.numbers import BILLING, DESK, FALLBACK, LETTINGS, SCREENED
 from lab.site import ADAPTERS, CLOSED_GREETING, GREETING, INSTALLED
@@ -325,7 +327,9 @@ async def calls(request, site):
         for item in request.session.items
         if item.originalname == "test_contract" and item.callspec.params["adapter"] in INSTALLED
     ]
-    outcomes = await asyncio.gather(*(call(*each) for each in selected), return_exceptions=True)
+    with contextlib.ExitStack() as stack:
+        await asyncio.to_thread(stack.enter_context, the_cores(alone=True))
+        outcomes = await asyncio.gather(*(call(*each) for each in selected), return_exceptions=True)
     return dict(zip(selected, outcomes, strict=True))
 
 
