@@ -24,6 +24,7 @@ from bridge.cli.tables import print_table
 from bridge.config import Config
 from bridge.engines.embedder import Embedder
 from bridge.engines.models.store import locate_weights
+from bridge.flows.loading import built_in_flow
 from bridge.knowledge.index import Index
 from bridge.typed import TypedCall, typing_engines
 
@@ -46,6 +47,8 @@ def with_pages_withheld(questions):
 
 async def replies_to(questions, agent=DESK):
     """Each with the seconds that it took."""
+    if questions.passages != agent.passages:  # another business has neither its flow nor its hours
+        agent = replace(agent, flow=built_in_flow("en", takes_messages=False), calendar=None)
     agent, replies = replace(agent, passages=questions.passages), []
     async with typing_engines(Config().models, agent) as engines:
         for labelled in questions.questions:

@@ -46,7 +46,8 @@ class Intents:
     ) -> Reply | None:
         if decisions.distress >= self._thresholds.distress:
             return self._stock.with_an_offer(self._agent.language.phrases.sorry_to_hear)
-        if situation.ask.step:
+        is_a_question = self._agent.language.ends_in_a_question(words)
+        if situation.ask.step or (is_a_question and not self._thresholds.sure_intent(decisions)):
             return None
         return self._asking(
             self._possible(words, decisions, situation)[:_MOST_GUESSES], words, situation

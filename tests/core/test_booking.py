@@ -259,6 +259,7 @@ def test_as_soon_as_possible(call):
     [
         ("My boiler is old.", 0.6, "Would you like to book a visit?"),
         ("Do you collect rubbish?", 0.6, "Rubbish is collected on Tuesday."),
+        ("Can you recommend a locksmith?", 0.4, "Sorry, I don't know that."),
         ("Can I move my appointment?", 0.9, "Sorry, I don't know that."),
         ("Don't book anything.", 0.9, "Sorry, I don't know that."),
     ],
