@@ -41,12 +41,13 @@ class StepAnswers:
         question, answer = ask.question, yes_or_no(words, self._language)
         if question.confirming and not question.so_far and answer != "no":  # the caller ID
             said = plain(words)
-            if self._pack.this_number.search(said) and not self._pack.finds_fault.search(said):
+            is_negated = self._language.words.pivotal.intersection(said.split())
+            objects = is_negated or self._pack.finds_fault.search(said)
+            if self._pack.this_number.search(said) and not objects:
                 return True
         if question.confirming and self._language.intent(words) == "call_back":
-            return bool(self._language.values.answers.yes.match(plain(words))) and not any(
-                map(str.isdigit, words)
-            )
+            gives_no_other = question.value_in(words, self._language) == NOTHING
+            return bool(self._language.values.answers.yes.match(plain(words))) and gives_no_other
         wants_consent = question.confirming or (question.wants_yes_or_no and not ask.place.asking)
         return wants_consent and agrees(words, ask, self._language)
 

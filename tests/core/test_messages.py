@@ -256,3 +256,15 @@ def test_a_follow_up_on_the_hours(receptionist):
 def test_a_wrong_number_gets_a_goodbye(receptionist):
     call = answered(receptionist, "Oh, sorry, I've got the wrong number.")
     assert (call.replies, call.ending.outcome) == (["No problem. Goodbye."], Outcome.DONE)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Don't use this number.",
+        "You can't reach me on that number.",
+        "Yes, call me back on seven two four, five five five, oh one oh oh.",
+    ],
+)
+def test_the_caller_id_is_not_taken_against_the_callers_words(desk, words):
+    assert answered(desk, "Call me back.", words, caller_id="4125550123").stored == []
